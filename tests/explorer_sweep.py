@@ -1,18 +1,20 @@
 """Runs inside a lesson's kernel, and moves every control to its extremes."""
 
-import io
+import gc
 
 import ipywidgets as widgets
-from matplotlib.image import imread
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 
+from helpers.figures.backdrop import Backdrop
 from helpers.figures.explorer import CannotDraw, Explorer
+from helpers.figures.style import course_style
 
 TYPED = ["", "qqqq", "<b>x</b> $x$ $\\nope{$ 猫", "the tax of a page of words\n" * 300]
 
 
 def pixels(explorer):
-    """Return what the widget shows. The same picture may be packed into different files."""
-    return imread(io.BytesIO(explorer._image.value)).tobytes()
+    return bytes(explorer._image.value)
 
 
 def extremes(control):
@@ -49,7 +51,18 @@ def sweep(outputs):
             for button in explorer.buttons.values():
                 button.click()
                 assert_drawn_or_explained(explorer)
+    for canvas in gc.get_objects():
+        if type(canvas) is Backdrop:
+            assert not is_stale(canvas), "a redraw changed a part that is drawn only once"
     print(len(explorers))
+
+
+def is_stale(canvas):
+    """Would a backdrop look different if it were drawn again now?"""
+    canvas.wipe()
+    with course_style():
+        FigureCanvasAgg.draw(canvas)
+    return not np.array_equal(canvas.buffer_rgba(), canvas._pixels)
 
 
 def assert_drawn_or_explained(explorer):

@@ -9,10 +9,11 @@ from matplotlib.figure import Figure
 from helpers.embeddings.scores import SimilarityScore
 from helpers.embeddings.vectors import WordVectors
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import ranked_bars, ranked_chart
 from helpers.figures.explorer import CannotDraw, Explorer, checkbox, text_box
 from helpers.figures.picture import picture
 from helpers.figures.plane import label_points
-from helpers.figures.scores import ranked_bars
 from helpers.figures.style import ERROR, INK, INPUT, MUTED, OUTPUT, TARGET, new_figure, tint
 from helpers.figures.typed import row_of, typed_word, typed_words
 from helpers.maths import Array
@@ -62,6 +63,12 @@ def explore_analogy(
     """Type a question, and see it in the plane through its three words."""
     units = unit_rows(vectors.matrix)
 
+    @backdrop
+    def chart() -> Figure:
+        figure = new_figure(8, 3.4, fixed=True)
+        ranked_chart(figure, (0.72, 0.14, 0.26, 0.76), "cosine with the cross")
+        return figure
+
     def draw(question: str, hoped: str, leave_out: bool) -> Figure:
         typed = typed_words(question, 3, "Type three words, such as: man woman king")
         a, b, c = given = [row_of(word, vectors) for word in typed]
@@ -74,11 +81,8 @@ def explore_analogy(
         answer = analogy(units, a, b, c) if leave_out else order[0]
         colour = dict.fromkeys(order[:_LISTED], OUTPUT) | {d: TARGET} | dict.fromkeys(given, INPUT)
 
-        figure = new_figure(8, 3.4, fixed=True)
-        plane, bars = (
-            figure.add_axes((0.02, 0.1, 0.54, 0.8)),
-            figure.add_axes((0.72, 0.14, 0.26, 0.76)),
-        )
+        figure = chart()
+        bars, plane = figure.axes[0], figure.add_axes((0.02, 0.1, 0.54, 0.8))
         shown = list(dict.fromkeys([*given, *order[:4], *([] if d is None else [d])]))
         points = _in_plane(units[shown])
         arrows = _parallelogram(plane, points[:3])
@@ -93,7 +97,6 @@ def explore_analogy(
         plane.spines[:].set(visible=True, color=tint(MUTED, 0.4))
         best = {vectors.words[i]: float(cosines[i]) for i in order[:_LISTED]}
         ranked_bars(bars, best, [colour[i] for i in order[:_LISTED]], _LISTED)
-        bars.set_xlabel("cosine with the cross")
         if d is not None:
             place = np.flatnonzero(order == d)
             rank = f"is number {place[0] + 1:,}" if len(place) else "is left out"

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.figures import bends
+from helpers.figures.backdrop import backdrop
 from helpers.figures.backward_diagrams import (
     graph,
     layer_products,
@@ -133,6 +134,7 @@ def explore_training(
 ) -> Explorer:
     """Step through the training that `fit(N, seed)` records, with each unit's share drawn."""
     trained = functools.lru_cache(maxsize=16)(fit)
+    charts = backdrop(lambda: bends.shares_and_sum(3.3, (-28, 32), (-14, 28)))
 
     def draw(N: int, seed: int, step: int) -> Figure:
         history = trained(N, seed)
@@ -140,7 +142,8 @@ def explore_training(
         shares = weights[2].T * mlp_forward(_scaled(APPLES, x), *weights)[1]
         dead = np.max(mlp_forward(_scaled(x, x), *weights)[0], axis=1) <= 0
 
-        figure, left, right = bends.shares_and_sum(3.3, (-28, 32), (-14, 28))
+        figure = charts()
+        left, right = figure.axes
         for i, share in enumerate(shares):
             if dead[i]:
                 left.plot(APPLES, share, color=MUTED, lw=1.2, zorder=3)

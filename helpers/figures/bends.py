@@ -33,11 +33,8 @@ def fit(ax: Axes, x: Array, y: Array, y_hat: Array, line: Array) -> None:
 
 def shares_and_sum(
     height: float, shares: tuple[float, float], total: tuple[float, float]
-) -> tuple[Figure, Axes, Axes]:
-    """Make two steady panels with the given limits: for the units' shares, and the prediction.
-
-    Few ticks, and fixed places for the titles and labels, keep a redraw quick.
-    """
+) -> Figure:
+    """Make two panels with the given limits: for the units' shares, and the prediction."""
     figure = new_figure(8, height, fixed=True)
     left, right = (figure.add_axes((x, 0.16, 0.405, 0.74)) for x in (0.08, 0.575))
     for ax, (low, high), step in [(left, shares, 25), (right, total, 10)]:
@@ -45,4 +42,4 @@ def shares_and_sum(
         ax.set(xticks=range(0, 13, 3), yticks=np.arange(np.ceil(low / step) * step, high + 1, step))
         ax.xaxis.set_label_coords(0.5, -0.115)
         ax.yaxis.set_label_coords(-0.12, 0.5)
-    return figure, left, right
+    return figure

@@ -3,13 +3,17 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
+from matplotlib.patches import Rectangle
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.explorer import Explorer, slider, steps
+from helpers.figures.lettering import Lettering
 from helpers.figures.picture import picture
-from helpers.figures.style import ERROR, INPUT, MUTED, OUTPUT, TARGET, new_figure, number
+from helpers.figures.style import ERROR, INPUT, MUTED, OUTPUT, TARGET, number
 from helpers.maths import Array, Indices
 from helpers.maths.sampling import window_weights
 
@@ -43,21 +47,32 @@ def one_product(tokens: Sequence[str], negatives: Sequence[str], X: Array, Y: Ar
     return figure
 
 
+def _table(ax: Axes, letters: Lettering, colours: Array) -> None:
+    """Draw colours (L, L + K, 3) as square cells, as large as the sheet's left half allows."""
+    L, columns, _ = colours.shape
+    cell = min(4.2 / columns, 2.66 / L)
+    left, right = 0.5, 0.5 + cell * columns
+    bottom, top = 1.82 - cell * L / 2, 1.82 + cell * L / 2
+    ax.imshow(colours, interpolation="nearest", extent=(left, right, bottom, top), aspect="auto")
+    ax.add_patch(Rectangle((left, bottom), right - left, top - bottom, fill=False, ec=MUTED))
+    letters.write(((left + right) / 2, top + 0.15), "the weights A", size=10.5)
+    letters.write((left + cell * L / 2, bottom - 0.12), "L", MUTED)
+    letters.write(((left + cell * L + right) / 2, bottom - 0.12), "K", MUTED)
+    letters.write(((left + right) / 2, bottom - 0.33), "tokens, then negatives", size=10)
+    diagram.label(ax, (left - 0.14, 1.82), "centres", rotation=90)
+
+
 def explore_block(block_weights: Callable[[int, int, int, int], Array]) -> Explorer:
     """Draw A = block_weights(L, K, m, k) at k = 5, and count what such a block gains and loses."""
     k = 5
+    sheet = backdrop(lambda: diagram.new_diagram(8, 3.5)[0])
 
     def draw(L: int, K: int, m: int) -> Figure:
         A = block_weights(L, K, m, k)
         colours = np.array([to_rgb(TARGET)] * L + [to_rgb(ERROR)] * K)
         depth = np.where(np.arange(L + K) < L, A, np.sqrt(A.clip(0) / 10)).clip(0, 1)
-        figure = new_figure(8, 3.5, fixed=True)
-        ax = figure.add_axes((0.07, 0.14, 0.53, 0.76), anchor="W")
-        ax.imshow(1 - depth[:, :, None] * (1 - colours), interpolation="nearest")
-        ax.set(xticks=[(L - 1) / 2, L + (K - 1) / 2], xticklabels=["L", "K"], yticks=[])
-        ax.set(xlabel="tokens, then negatives", ylabel="centres", title="the weights A")
-        ax.tick_params(length=0)
-        ax.spines[:].set_visible(True)
+        figure, letters = sheet(), Lettering()
+        _table(figure.axes[0], letters, 1 - depth[:, :, None] * (1 - colours))
 
         targets = 2 * window_weights(m).sum()
         facts = [
@@ -67,10 +82,12 @@ def explore_block(block_weights: Callable[[int, int, int, int], Array]) -> Explo
             (number((2 * L + K) / L, 1), "vectors are fetched for a token,"),
         ]
         for i, (value, meaning) in enumerate(facts):
-            y = 0.8 - 0.16 * i
-            figure.text(0.68, y, value, ha="right", weight="bold", fontsize=11)
-            figure.text(0.69, y, meaning)
-        figure.text(0.69, 0.26, f"where the loop fetches {number(targets * (k + 2))}")
+            y = 2.85 - 0.56 * i
+            letters.write((5.44, y), value, size=11, ha="right", bold=True)
+            letters.write((5.52, y), meaning, size=10, ha="left")
+        loop = f"where the loop fetches {number(targets * (k + 2))}"
+        letters.write((5.52, 0.96), loop, size=10, ha="left")
+        letters.add_to(figure.axes[0])
         return figure
 
     controls = {

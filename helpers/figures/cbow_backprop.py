@@ -9,6 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.cbow_forward import column_names, named_step, row_names
 from helpers.figures.explorer import Explorer, choice, steps
 from helpers.figures.lettering import Lettering
@@ -234,18 +235,24 @@ def explore_training(
                 weights = network_update(weights, backward_passes[backward](X, Y, *weights), rate)
         return history
 
-    def draw(step: int, rate: float, backward: str) -> Figure:
-        history = run(rate, backward)[: step + 1]
-        loss, H, Y_hat = history[-1]
-        figure, sheet = diagram.new_diagram(8, 3.5)
-        _layers(sheet, words, Y.argmax(axis=0).tolist(), H, Y_hat)
+    @backdrop
+    def charts() -> Figure:
+        figure, _ = diagram.new_diagram(8, 3.5)
         ax = figure.add_axes((0.065, 0.14, 0.34, 0.74))
         ax.set_xscale("function", functions=(np.sqrt, np.square))  # room for the first steps
         _loss_axes(ax, len(words), _STOPS[-1], 3)
+        ax.set(xticks=[0, 10, 50, 200, 500], yticks=range(4))
+        return figure
+
+    def draw(step: int, rate: float, backward: str) -> Figure:
+        history = run(rate, backward)[: step + 1]
+        loss, H, Y_hat = history[-1]
+        figure = charts()
+        sheet, ax = figure.axes
+        _layers(sheet, words, Y.argmax(axis=0).tolist(), H, Y_hat)
         ax.plot([past[0] for past in history], color=ERROR)
         ax.scatter(step, min(loss, 3), color=ERROR, zorder=3, clip_on=False)
         ax.set_title(f"step {step}: J = {loss:.3f}")
-        ax.set(xticks=[0, 10, 50, 200, 500], yticks=range(4))
         return figure
 
     controls = {

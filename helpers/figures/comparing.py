@@ -8,9 +8,11 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from helpers.embeddings.vectors import WordVectors
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import ranked_bars, ranked_chart
 from helpers.figures.explorer import Explorer, choice, slider, text_box
 from helpers.figures.picture import picture
-from helpers.figures.scores import curves, mean_bars, ranked_bars
+from helpers.figures.scores import curves, mean_bars
 from helpers.figures.style import INPUT, MUTED, TARGET, new_figure, tint
 from helpers.figures.typed import row_of, typed_word
 from helpers.maths import Array
@@ -39,15 +41,22 @@ def explore_both(
 ) -> Explorer:
     """Type a word, and see its neighbours in two of the models, which share one vocabulary."""
 
+    @backdrop
+    def charts() -> Figure:
+        figure = new_figure(8, 3.5, fixed=True)
+        for x in (0.17, 0.67):
+            ranked_chart(figure, (x, 0.13, 0.3, 0.7), "cosine")
+        return figure
+
     def draw(text: str, k: int, left: str, right: str) -> Figure:
         word = typed_word(text)
         index = row_of(word, models[left])
         found = [dict(models[name].nearest(word, k)) for name in (left, right)]
         share = overlap(models[left].matrix, models[right].matrix, index, k)
-        figure = new_figure(8, 3.5, fixed=True)
-        figure.suptitle(f"{word}: the lists overlap by {share:.0%} (green)", size=10.5)
-        for x, name, best in zip((0.17, 0.67), (left, right), found, strict=True):
-            ax = figure.add_axes((x, 0.13, 0.3, 0.7))
+        figure = charts()
+        title = f"{word}: the lists overlap by {share:.0%} (green)"
+        figure.text(0.5, 0.98, title, size=10.5, ha="center", va="top")
+        for ax, name, best in zip(figure.axes, (left, right), found, strict=True):
             both = [other in found[0] and other in found[1] for other in best]
             ranked_bars(ax, best, [TARGET if b else tint(MUTED, 0.5) for b in both], 10)
             ax.set_title(name, color=INPUT)

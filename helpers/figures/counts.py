@@ -1,20 +1,23 @@
 """The figures of lesson 20."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 from matplotlib.ticker import PercentFormatter
 
 from helpers.embeddings.tokeniser import tokenize
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import upright_bars
 from helpers.figures.explorer import CannotDraw, Explorer, slider, steps, text_box
 from helpers.figures.picture import picture
-from helpers.figures.scores import name_rows, write_beside_rows
+from helpers.figures.scores import name_rows
 from helpers.figures.style import (
     FAINT,
+    INK,
     INPUT,
     MUTED,
     OUTPUT,
@@ -26,7 +29,7 @@ from helpers.figures.style import (
     tint,
 )
 from helpers.figures.typed import typed_words
-from helpers.maths import Array
+from helpers.maths import Array, Indices
 from helpers.maths.counts import truncated_svd
 from helpers.maths.glove import glove_weights
 
@@ -34,13 +37,17 @@ _SHADES = LinearSegmentedColormap.from_list("shades", ["white", tint(INPUT, 0.7)
 _MOST_PROBES = 8
 
 
-def _shaded(ax: Axes, table: Array, rows: Sequence[str], columns: Sequence[str]) -> None:
-    ax.imshow(table, cmap=_SHADES, vmin=0, aspect="auto")
-    write_beside_rows(ax, rows, size=9)
-    ax.set_xticks([])
-    look: dict[str, Any] = {"ha": "right", "va": "center", "size": 9, "rotation_mode": "anchor"}
-    for column, word in enumerate(columns):
-        ax.text(column, -0.03, word, rotation=40, transform=ax.get_xaxis_transform(), **look)
+def _shaded(ax: Axes, table: Array, top: float | None = None) -> None:
+    ax.pcolormesh(
+        *(np.arange(n + 1) - 0.5 for n in table.shape[::-1]), table, cmap=_SHADES, vmin=0, vmax=top
+    )
+
+
+def _name_cells(ax: Axes, rows: Sequence[str], columns: Sequence[str]) -> None:
+    ax.set_xticks(range(len(columns)), columns, rotation=40, ha="right", rotation_mode="anchor")
+    ax.set_yticks(range(len(rows)), rows)
+    ax.set(xlim=(-0.5, len(columns) - 0.5), ylim=(len(rows) - 0.5, -0.5))
+    ax.tick_params(length=0, labelcolor=INK)
     ax.spines[:].set(visible=True, color=FAINT)
 
 
@@ -53,7 +60,8 @@ def tables(
     figure = new_figure(4 * len(named), 1.2 + 0.32 * len(rows))
     axes = figure.subplots(1, len(named), sharey=True, squeeze=False)[0]
     for ax, (title, table) in zip(axes, named.items(), strict=True):
-        _shaded(ax, table[part], rows if ax is axes[0] else [], columns)
+        _shaded(ax, table[part])
+        _name_cells(ax, rows, columns)
         for (row, column), value in np.ndenumerate(table[part]):
             ax.text(column, row, number(float(value), 1), ha="center", va="center", size=9)
         ax.set_title(title)
@@ -65,18 +73,25 @@ def explore_rank(table: Array, words: list[str], chosen: Sequence[str]) -> Explo
     rows = [words.index(word) for word in chosen]
     part = table[np.ix_(rows, rows)]
 
+    @backdrop
+    def charts() -> Figure:
+        figure = new_figure(8, 3.7, fixed=True)
+        left, right = (figure.add_axes((x, 0.2, 0.4, 0.72)) for x in (0.12, 0.56))
+        _shaded(left, part)
+        left.set_title("the table: darker is higher")
+        for ax in (left, right):
+            _name_cells(ax, chosen, chosen)
+        right.tick_params(labelleft=False)
+        for spine in right.spines.values():
+            spine.set_animated(True)  # to stay in front of the cells
+        return figure
+
     def draw(N: int) -> Figure:
         W, W_out = truncated_svd(part, N)
         missed = ((part - W @ W_out.T) ** 2).sum()
-        figure = new_figure(8, 3.7, fixed=True)
-        for x, shown, title in [
-            (0.12, part, "the table: darker is higher"),
-            (0.56, W @ W_out.T, f"its copy with N = {N}: squared error {missed:.0f}"),
-        ]:
-            ax = figure.add_axes((x, 0.2, 0.4, 0.72))
-            _shaded(ax, shown, chosen if shown is part else [], chosen)
-            ax.images[0].set_clim(0, part.max())
-            ax.set_title(title)
+        figure = charts()
+        _shaded(figure.axes[1], W @ W_out.T, part.max())
+        figure.axes[1].set_title(f"its copy with N = {N}: squared error {missed:.0f}")
         return figure
 
     alt = "A table of PPMI with blocks of related words, beside its copy from N numbers a word."
@@ -147,27 +162,34 @@ def explore_weights(X: Array) -> Explorer:
     bands = ["1", "2 to 9", "10 to 99", "100 or more"]
     band = np.searchsorted([2, 10, 100], counts, side="right")
 
-    def draw(x_max: int, power: float) -> Figure:
+    def shares(ax: Axes, amounts: Array | Indices, shift: float, colour: str) -> None:
+        values = np.bincount(band, amounts, len(bands)) / amounts.sum()
+        upright_bars(ax, np.arange(len(bands)) + shift, values, 0.38, colour, "{:.0%}")
+
+    @backdrop
+    def charts() -> Figure:
         figure = new_figure(8, 3.1, fixed=True)
-        left = figure.add_axes((0.08, 0.17, 0.34, 0.72), xlim=(0, 2 * x_max), ylim=(0, 1.05))
+        left = figure.add_axes((0.08, 0.17, 0.34, 0.72), ylim=(0, 1.05))
+        left.set(xlabel="a pair's count", ylabel="its weight, F", title="the weighting")
+        left.locator_params(axis="x", nbins=4)
+        left.xaxis.set_animated(True)
+        right = figure.add_axes((0.53, 0.17, 0.45, 0.72), xlim=(-0.6, 3.6), ylim=(0, 1.25))
+        right.set_xticks(range(len(bands)), bands)
+        right.set(yticks=[0, 0.25, 0.5, 0.75, 1], xlabel="a pair's count", title="who gets a say")
+        right.yaxis.set_major_formatter(PercentFormatter(1))
+        shares(right, pairs, -0.2, tint(MUTED, 0.5))
+        key = {"share of the pairs": tint(MUTED, 0.5), "share of the weight": WEIGHT}
+        patches = [Patch(color=colour, label=name) for name, colour in key.items()]
+        right.legend(handles=patches, loc="upper center", ncols=2, columnspacing=1, handlelength=1)
+        return figure
+
+    def draw(x_max: int, power: float) -> Figure:
+        figure = charts()
+        left, right = figure.axes
         x = np.linspace(0, 2 * x_max, 401)[1:]
         left.plot([0, *x], [0, *glove_weights(x, x_max, power)], color=WEIGHT)
-        left.locator_params(axis="x", nbins=4)
-        left.set(xlabel="a pair's count", ylabel="its weight, F", title="the weighting")
-        right = figure.add_axes((0.53, 0.17, 0.45, 0.72), ylim=(0, 1.25))
-        right.set_yticks([0, 0.25, 0.5, 0.75, 1])
-        weights = pairs * glove_weights(counts, x_max, power)
-        for shift, amounts, colour, name in [
-            (-0.2, pairs, tint(MUTED, 0.5), "share of the pairs"),
-            (0.2, weights, WEIGHT, "share of the weight"),
-        ]:
-            shares = np.bincount(band, amounts, len(bands)) / amounts.sum()
-            bars = right.bar(np.arange(len(bands)) + shift, shares, 0.38, color=colour, label=name)
-            right.bar_label(bars, fmt="{:.0%}", padding=2, fontsize=8.5)
-        right.set_xticks(range(len(bands)), bands)
-        right.set(xlabel="a pair's count", title="who gets a say")
-        right.yaxis.set_major_formatter(PercentFormatter(1))
-        right.legend(loc="upper center", ncols=2, columnspacing=1, handlelength=1)
+        left.set_xlim(0, 2 * x_max)
+        shares(right, pairs * glove_weights(counts, x_max, power), 0.2, WEIGHT)
         return figure
 
     controls = {

@@ -8,9 +8,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.explorer import Explorer, choice, steps
 from helpers.figures.landscape import Landscape, mark_best, mark_point
-from helpers.figures.pair import new_pair, set_heading
+from helpers.figures.pair import new_pair
 from helpers.figures.picture import picture
 from helpers.figures.style import (
     ERROR,
@@ -51,13 +52,16 @@ def _path(ax: Axes, path: Array, best: tuple[float, float] = _BEST) -> None:
     mark_best(ax, *best)
 
 
+def _loss_axes(ax: Axes) -> None:
+    ax.set_yticks([-4, -2, 0, 2, 4], ["10⁻⁴", "0.01", "1", "100", "10⁴"])
+    ax.set(ylim=(-5, 4), xlabel="step", ylabel="loss J")
+
+
 def _losses(ax: Axes, x: Array, y: Array, path: Array) -> float:
     """Plot the summed cost along a path, and return the last."""
     losses = [cost(x, y, w, b) for w, b in path]
     # Plotting the logarithms is quicker than a logarithmic axis.
     ax.plot(np.log10(np.maximum(losses, 1e-9)), color=ERROR, lw=1.8)
-    ax.set_yticks([-4, -2, 0, 2, 4], ["10⁻⁴", "0.01", "1", "100", "10⁴"])
-    ax.set(ylim=(-5, 4), xlabel="step", ylabel="loss J")
     return losses[-1]
 
 
@@ -84,6 +88,7 @@ def path_and_loss(x: Array, y: Array, path: Array, marked: Sequence[int]) -> Fig
             size=9,
             arrowprops=pointer,
         )
+    _loss_axes(right)
     _losses(right, x, y, path)
     left.set(title="the path, from the white dot")
     right.set(title="the loss curve")
@@ -132,32 +137,39 @@ def _with_adam(step: AdamStep, x: Array, y: Array, rate: float) -> Iterator[list
         theta, a, s = step(theta, a, s, np.array(cost_gradient(x, y, *theta)), t, rate)
 
 
+def _map_and_chart(x: Array, y: Array) -> Figure:
+    figure, left, right = new_pair()
+    _valley(x, y).draw(left)
+    left.set(xticks=[0, 2, 4, 6], yticks=[-8, -4, 0, 4])
+    _loss_axes(right)
+    right.xaxis.set_animated(True)
+    return figure
+
+
 def _journey(
-    valley: Landscape, x: Array, y: Array, points: Iterator[Sequence[float]], count: int, title: str
+    figure: Figure, x: Array, y: Array, points: Iterator[Sequence[float]], count: int, title: str
 ) -> Figure:
     """Draw the first `count` steps on the map, beside their loss curve."""
     path = np.array(list(takewhile(lambda p: np.abs(p).max() < _FAR, islice(points, count + 1))))
-    figure, left, right = new_pair()
-    valley.draw(left)
-    left.set(xticks=[0, 2, 4, 6], yticks=[-8, -4, 0, 4])
+    left, right = figure.axes
     _path(left, path)
     last = _losses(right, x, y, path)
     right.set(xlim=(0, count), xticks=sorted({0, count // 2, count}))
-    set_heading(left, title)
+    left.set_title(title)
     if len(path) <= count or last > 1e4:
-        set_heading(right, "diverging: the loss is off the chart")
+        right.set_title("diverging: the loss is off the chart")
     else:
         loss = f"J = {number(last, 4)}" if last >= 1e-4 else "J < 0.0001"
-        set_heading(right, f"w = {number(path[-1, 0])}, b = {number(path[-1, 1])}, {loss}")
+        right.set_title(f"w = {number(path[-1, 0])}, b = {number(path[-1, 1])}, {loss}")
     return figure
 
 
 def explore_rate(descent_step: Step, x: Array, y: Array) -> Explorer:
     """Choose the rate and the number of steps, and watch `descent_step` cross the map."""
-    valley = _valley(x, y)
+    charts = backdrop(lambda: _map_and_chart(x, y))
 
     def draw(rate: float, count: int) -> Figure:
-        return _journey(valley, x, y, _plain(descent_step, x, y, rate), count, f"η = {rate:g}")
+        return _journey(charts(), x, y, _plain(descent_step, x, y, rate), count, f"η = {rate:g}")
 
     rates = [0.0003, 0.001, 0.003, 0.005, 0.008, 0.01, 0.012, 0.014, 0.015, 0.0155, 0.0156, 0.017]
     controls = {
@@ -172,7 +184,7 @@ def explore_optimisers(
     descent_step: Step, momentum_step: MomentumStep, adam_step: AdamStep, x: Array, y: Array
 ) -> Explorer:
     """Choose the optimiser, its rate and the number of steps."""
-    valley = _valley(x, y)
+    charts = backdrop(lambda: _map_and_chart(x, y))
 
     def draw(optimiser: str, rate: float, count: int) -> Figure:
         points: dict[str, Iterator[Sequence[float]]] = {
@@ -180,7 +192,7 @@ def explore_optimisers(
             "momentum": _with_momentum(momentum_step, x, y, rate),
             "Adam": _with_adam(adam_step, x, y, rate),
         }
-        return _journey(valley, x, y, points[optimiser], count, f"{optimiser}, η = {rate:g}")
+        return _journey(charts(), x, y, points[optimiser], count, f"{optimiser}, η = {rate:g}")
 
     controls = {
         "optimiser": choice("optimiser", "momentum", ["plain descent", "momentum", "Adam"]),

@@ -2,13 +2,15 @@
 
 import functools
 import html
+import io
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets as widgets
 from matplotlib.figure import Figure
+from PIL import Image
 
-from helpers.figures.picture import Picture, render
+from helpers.figures.picture import Picture, as_picture, paint
 from helpers.notes import Note
 
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -36,16 +38,17 @@ class Explorer:
         self.error: Exception | None = None
         self._draw = draw
         self._alt = f"Interactive figure (run the cell to use it). {alt}"
-        self.picture = self._render()
+        self._pixels = self._paint()
+        width = self.picture.width
         self._image = widgets.Image(
-            value=self.picture.png,
-            format="png",
-            layout={"width": f"{self.picture.width}px", "max_width": "100%", "margin": "0"},
+            value=_jpeg(self._pixels),
+            format="jpeg",
+            layout={"width": f"{width}px", "max_width": "100%", "margin": "0"},
         )
         self._message = widgets.HTML(layout={"display": "none"})
         panel = widgets.Box(
             [*self.controls.values(), *self.buttons.values()],
-            layout={"flex_flow": "row wrap", "max_width": f"{max(self.picture.width, 768)}px"},
+            layout={"flex_flow": "row wrap", "max_width": f"{max(width, 768)}px"},
         )
         # An Image widget has no alt text, so screen readers get it from an unseen element.
         described = widgets.HTML(
@@ -56,6 +59,10 @@ class Explorer:
         for control in self.controls.values():
             control.observe(lambda _: self._update(), names="value")
 
+    @property
+    def picture(self) -> Picture:
+        return as_picture(self._pixels, self._alt)
+
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         data, metadata = self.picture._repr_mimebundle_()
         return {**data, _WIDGET_VIEW: self._view._repr_mimebundle_()[_WIDGET_VIEW]}, metadata
@@ -65,21 +72,28 @@ class Explorer:
         button.on_click(lambda _: self._update(act))
         return button
 
-    def _render(self, *, quick: bool = False) -> Picture:
+    def _paint(self) -> Image.Image:
         values = {name: control.value for name, control in self.controls.items()}
-        return render(functools.partial(self._draw, **values), self._alt, quick=quick)
+        return paint(functools.partial(self._draw, **values))
 
     def _update(self, act: Callable[[], object] = lambda: None) -> None:
         try:
             act()
-            self.picture = self._render(quick=True)
+            self._pixels = self._paint()
             self.error = None
         except Exception as error:  # Jupyter would send it to a log that no student reads
             self.error = error
             self._message.value = _explained(error).html()
-        self._image.value = self.picture.png
+        self._image.value = _jpeg(self._pixels)
         self._image.layout.visibility = "hidden" if self.error else "visible"
         self._message.layout.display = "block" if self.error else "none"
+
+
+def _jpeg(pixels: Image.Image) -> bytes:
+    """Pack a redraw. A PNG is no smaller, and takes eight times as long to make."""
+    file = io.BytesIO()
+    pixels.save(file, "jpeg", quality=94, subsampling=0)
+    return file.getvalue()
 
 
 def _explained(error: Exception) -> Note:

@@ -7,6 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.explorer import Explorer, slider, steps
 from helpers.figures.landscape import Landscape, mark_best, mark_point
 from helpers.figures.pair import new_pair
@@ -59,23 +60,29 @@ def explore_secant(forward_difference: Estimate, f: Curve) -> Explorer:
     """Shrink the step, and watch the secant of the cost `f(w)` close on its tangent."""
     sizes = [2, 1.5, 1, 0.5, 0.3, 0.1, 0.03, 0.01, 0.001]
 
-    def draw(eps: float, w: float) -> Figure:
+    @backdrop
+    def charts() -> Figure:
         figure, left, right = new_pair(4.6)
-        estimate = forward_difference(f, w, eps)
         _curve(left, f, 0.5, 5.7)
-        _secant(left, f, w, w + eps, estimate)
-        slope = _tangent(left, f, w)
         left.set(ylim=(-40, 480), xticks=range(1, 6), yticks=[0, 200, 400])
         left.set(xlabel="weight w", ylabel="cost C, with b = 2")
-        left.legend(loc="upper center", frameon=True, edgecolor="none", framealpha=0.9)
-        right.axhline(slope, color=INK, lw=1.2, ls="--")
-        right.plot(sizes, [forward_difference(f, w, size) for size in sizes], ".-", c=INPUT, lw=1)
-        right.plot(eps, estimate, "o", color=INPUT, ms=9)
         right.set(xscale="log", xlim=(3, 0.0006), ylim=(-250, 230))
         right.set(xticks=[1, 0.1, 0.01, 0.001], yticks=[-200, -100, 0, 100, 200])
         right.set(xlabel="step ε, shrinking", ylabel="slope of the secant")
         right.minorticks_off()
         label_powers_of_ten(right.xaxis)
+        return figure
+
+    def draw(eps: float, w: float) -> Figure:
+        figure = charts()
+        left, right = figure.axes
+        estimate = forward_difference(f, w, eps)
+        _secant(left, f, w, w + eps, estimate)
+        slope = _tangent(left, f, w)
+        left.legend(loc="upper center", frameon=True, edgecolor="none", framealpha=0.9)
+        right.axhline(slope, color=INK, lw=1.2, ls="--")
+        right.plot(sizes, [forward_difference(f, w, size) for size in sizes], ".-", c=INPUT, lw=1)
+        right.plot(eps, estimate, "o", color=INPUT, ms=9)
         return figure
 
     controls = {

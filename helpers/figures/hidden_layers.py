@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from helpers.figures import bends, diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.bends import APPLES, DASHES, Forward
 from helpers.figures.explorer import Explorer, choice, slider
 from helpers.figures.picture import picture
@@ -228,6 +229,17 @@ def lunch_trays(mlp_forward: Forward, W1: Array, b1: Array, W2: Array, b2: Array
 def explore_hidden_units(mlp_forward: Forward) -> Explorer:
     """Set the corners and output weights of three units by hand, to fit a stall's prices."""
 
+    @backdrop
+    def charts() -> Figure:
+        figure = bends.shares_and_sum(3.1, (-50, 50), (-8, 32))
+        left = figure.axes[0]
+        left.set_title("each unit's share, with a dot at its corner")
+        for i in range(3):
+            left.plot([], color=HIDDEN, ls=DASHES[i], label=f"unit {i + 1}")
+        legend = left.legend(loc="lower left", labelspacing=0.2, frameon=True, edgecolor="none")
+        legend.set_animated(True)  # to stay in front of the lines
+        return figure
+
     def draw(stall: str, bias: float, **units: float) -> Figure:
         x, y = (np.array(values, float) for values in _STALLS[stall])
         corners = np.array([[units[f"corner{i}"]] for i in (1, 2, 3)], float)
@@ -236,11 +248,10 @@ def explore_hidden_units(mlp_forward: Forward) -> Explorer:
         _, H, line = mlp_forward(np.array([APPLES]), *weights)
         y_hat = mlp_forward(np.array([x]), *weights)[2][0]
 
-        figure, left, right = bends.shares_and_sum(3.1, (-50, 50), (-8, 32))
-        left.set_title("each unit's share, with a dot at its corner")
+        figure = charts()
+        left, right = figure.axes
         for i, share in enumerate(W2.T * H):
-            left.plot(APPLES, share, color=HIDDEN, ls=DASHES[i], label=f"unit {i + 1}")
-        left.legend(loc="lower left", labelspacing=0.2, frameon=True, edgecolor="none")
+            left.plot(APPLES, share, color=HIDDEN, ls=DASHES[i])
         left.scatter(corners, np.zeros(3), color=WEIGHT, zorder=3, clip_on=False)
         bends.fit(right, x, y, y_hat, line[0])
         error = float(np.mean((y - y_hat) ** 2))

@@ -11,10 +11,12 @@ from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.inspector_run import MOST_STEPS, Run
 from helpers.figures.lettering import Lettering, text_width
-from helpers.figures.plane import label_points
+from helpers.figures.plane import place_labels
 from helpers.figures.style import (
+    DPI,
     ERROR,
     FAINT,
     HIDDEN,
@@ -38,6 +40,7 @@ _PLANE_LEFT, _PLANE_BOTTOM, _PLANE_SIDE = 5.3, 0.48, 3.45
 _TWINS = (WEIGHT, "#5e3c99", "#8c5109", "#555a62")
 _REACHES = (1.4, 2.6, 3.5, 4.5, 5.7, 7.5, 10)  # few, so that the plane's scale seldom changes
 _LONGEST_WORD = 14
+_SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
 _TURN = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
@@ -80,21 +83,29 @@ def draw_run(run: Run, matrix: int, twins: Mapping[str, str]) -> Figure:
     return sheet.finish()
 
 
+@backdrop
+def _paper() -> Figure:
+    return diagram.new_diagram(8.9, 4.35)[0]
+
+
 class _Sheet(Lettering):
     """Gathers boxes, lines, dots and labels, so that each kind is drawn as a single artist."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.figure, self.ax = diagram.new_diagram(8.9, 4.35)
         self._boxes: list[tuple[ArrayLike, str, str, float]] = []
         self._dots: list[tuple[ArrayLike, str, str, float]] = []
+        self._veils: list[tuple[ArrayLike, str, str, float]] = []
         self._lines: list[tuple[ArrayLike, str, float]] = []
 
     def box(
         self, x: float, y: float, width: float, height: float, fill: str, edge: str, lw: float = 1
     ) -> None:
-        corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
-        self._boxes.append((corners, fill, edge, lw))
+        self._boxes.append(((x, y) + _SQUARE * (width, height), fill, edge, lw))
+
+    def veil(self, centre: Array, half: Array) -> None:
+        """Fade whatever is behind a label."""
+        self._veils.append((centre - half + 2 * half * _SQUARE, "#ffffffb3", "none", 0))
 
     def line(self, points: ArrayLike, colour: str, lw: float = 0.8) -> None:
         self._lines.append((points, colour, lw))
@@ -103,17 +114,19 @@ class _Sheet(Lettering):
         self._dots.append((radius * _CIRCLE + np.asarray(centre), fill, edge, 0.9))
 
     def finish(self) -> Figure:
-        for shapes, zorder in [(self._boxes, 1), (self._dots, 4)]:
+        figure = _paper()
+        (ax,) = figure.axes
+        for shapes, zorder in [(self._boxes, 1), (self._veils, 3), (self._dots, 4)]:
             corners, fills, edges, widths = zip(*shapes, strict=True)
             polygons = PolyCollection(
                 corners, facecolors=fills, edgecolors=edges, linewidths=widths, zorder=zorder
             )
-            self.ax.add_collection(polygons, autolim=False)
+            ax.add_collection(polygons, autolim=False)
         points, colours, widths = zip(*self._lines, strict=True)
         lines = LineCollection(points, colors=colours, linewidths=widths, capstyle="round")
-        self.ax.add_collection(lines, autolim=False)
-        self.add_to(self.ax)
-        return self.figure
+        ax.add_collection(lines, autolim=False)
+        self.add_to(ax)
+        return figure
 
 
 def _window(sheet: _Sheet, run: Run, words: Sequence[str]) -> None:
@@ -284,20 +297,24 @@ def _plane(
             x += 0.11
         sheet.write((x + 0.03, 0.13), "same context words", MUTED, 8, ha="left")
 
+    _name_points(sheet, words, trails, twins, origin)
+
+
+def _name_points(
+    sheet: _Sheet, words: Sequence[str], trails: Array, twins: Mapping[int, str], origin: Array
+) -> None:
+    """Write each word near the end of its trail, and off the trails if there is room."""
+    halves = np.array([(text_width(w, 10, bold=i in twins), 0.14) for i, w in enumerate(words)]) / 2
+    frame = np.array([origin - 0.49 * _PLANE_SIDE, origin + 0.49 * _PLANE_SIDE])
     along = np.linspace(trails[:-1], trails[1:], 6).reshape(-1, 2)
-    labels = label_points(
-        sheet.ax,
-        words,
-        points,
-        [twins.get(i, INK) for i in range(len(words))],
-        bold=[words[i] for i in twins],
-        fontsize=10,
-        gap=0.7,
-        within=np.array([origin - 0.49 * _PLANE_SIDE, origin + 0.49 * _PLANE_SIDE]),
-        avoid=np.unique((20 * along).round(), axis=0) / 20,
-    )
-    for label in labels:  # for those that must cross a trail
-        label.set_bbox({"facecolor": "white", "alpha": 0.7, "lw": 0, "pad": 0})
+    avoid = np.unique((20 * along).round() @ [1, 1j]) / 20  # quicker than unique rows
+    avoid = np.column_stack([avoid.real, avoid.imag])
+    centres, leaders = place_labels(DPI * trails[-1], DPI * halves, 0.7, DPI * frame, DPI * avoid)
+    for leader in leaders:
+        sheet.line(leader / DPI, MUTED, 0.5)
+    for i, (word, centre) in enumerate(zip(words, centres / DPI, strict=True)):
+        sheet.veil(centre, halves[i])
+        sheet.write(tuple(centre), word, twins.get(i, INK), 10, bold=i in twins)
 
 
 def _graph_paper(sheet: _Sheet, origin: Array, scale: float, reach: float) -> None:

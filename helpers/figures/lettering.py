@@ -23,10 +23,11 @@ _MIDDLE = 0.35  # of a digit, above the baseline, as a share of the font's size
 
 
 class Lettering:
-    """Collects labels for a sheet whose coordinates are inches. `add_to` then draws them."""
+    """Collects labels, each at a point in the data's coordinates. `add_to` then draws them."""
 
     def __init__(self) -> None:
         self._outlines: list[Path] = []
+        self._points: list[Point] = []
         self._colours: list[str] = []
 
     def write(
@@ -39,20 +40,33 @@ class Lettering:
         ha: Literal["left", "center", "right"] = "center",
         bold: bool = False,
         room: float | None = None,
+        nudge: Point = (0, 0),
     ) -> float:
-        """Write one line, smaller if it is wider than `room`, and return its width in inches."""
+        """Write one line, `nudge` away from `at`, and smaller if it is wider than `room`.
+
+        Both are in inches, as is the width that is returned.
+        """
         outline, width = _line(text, bold)
         scale = size / _POINTS_AN_INCH
         if room is not None and width * scale > room:
             scale = room / width
-        corner = (at[0] - _SHIFTS[ha] * width * scale, at[1] - _MIDDLE * scale)
+        corner = (nudge[0] - _SHIFTS[ha] * width * scale, nudge[1] - _MIDDLE * scale)
         self._outlines.append(Path(np.asarray(outline.vertices) * scale + corner, outline.codes))
+        self._points.append(at)
         self._colours.append(colour)
         return width * scale
 
     def add_to(self, ax: Axes) -> None:
-        letters = PathCollection(self._outlines, facecolors=self._colours, linewidths=0, zorder=6)
-        letters.set_snap(False)
+        letters = PathCollection(
+            self._outlines,
+            offsets=np.reshape(self._points, (-1, 2)),
+            offset_transform=ax.transData,
+            transform=ax.figure.dpi_scale_trans,
+            facecolors=self._colours,
+            linewidths=0,
+            zorder=6,
+        )
+        letters.set(snap=False, clip_on=False)
         ax.add_collection(letters, autolim=False)
 
 

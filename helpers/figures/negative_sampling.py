@@ -7,10 +7,12 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Patch, Rectangle
 from matplotlib.ticker import PercentFormatter
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import upright_bars
 from helpers.figures.explorer import Explorer, slider, steps
 from helpers.figures.lettering import Lettering, text_width
 from helpers.figures.picture import picture
@@ -32,6 +34,7 @@ from helpers.maths.activations import log_sigmoid, sigmoid
 Step = Callable[[Array, Array, int, int, Indices, float], None]
 
 # The first three are the lesson's worked example.
+_PAIR = (tint(MUTED, 0.5), ERROR)
 _OUTPUT_VECTORS = {
     "mango": (-1.0, 2.0),
     "exam": (2.0, -2.0),
@@ -78,19 +81,19 @@ def two_questions() -> Figure:
     return figure
 
 
-def _paired_bars(
-    ax: Axes, names: Sequence[str], series: Mapping[str, Array], decimals: int = 0
-) -> None:
-    """Draw two sets of shares side by side: what is given in grey, and the negatives in colour."""
-    places = np.arange(len(names))
-    for (name, shares), shift, colour in zip(
-        series.items(), (-0.2, 0.2), (tint(MUTED, 0.5), ERROR), strict=True
-    ):
-        bars = ax.bar(places + shift, shares, 0.38, color=colour, label=name)
-        ax.bar_label(bars, fmt=f"{{:.{decimals}%}}", padding=2, fontsize=9)
-    ax.set_xticks(places, names, color=INK)
+def _pairs_chart(ax: Axes, names: Sequence[str], series: Sequence[str], top: float) -> list[Patch]:
+    """Label the axes for two series of shares, and return the entries of their legend."""
+    ax.set_xticks(range(len(names)), names, color=INK)
     ax.tick_params(axis="x", length=0)
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.set(xlim=(-0.6, len(names) - 0.4), ylim=(0, top), ylabel="share")
+    return [Patch(color=colour, label=name) for name, colour in zip(series, _PAIR, strict=True)]
+
+
+def _paired_bars(ax: Axes, given: Array, drawn: Array, form: str) -> None:
+    """Draw two sets of shares side by side: what is given in grey, and the negatives in colour."""
+    for shares, shift, colour in zip((given, drawn), (-0.2, 0.2), _PAIR, strict=True):
+        upright_bars(ax, np.arange(len(shares)) + shift, shares, 0.38, colour, form)
 
 
 def explore_noise(
@@ -101,16 +104,19 @@ def explore_noise(
     names = ["the 10 commonest\nwords", "the next 90", "the next 900"]
     names.append(f"the other {len(counts) - firsts[-1]:,}")
 
-    def draw(power: float) -> Figure:
+    @backdrop
+    def chart() -> Figure:
         figure = new_figure(7, 3, fixed=True)
-        ax = figure.subplots(gridspec_kw={"left": 0.1, "right": 0.99, "bottom": 0.16, "top": 0.96})
-        series = {
-            "of the tokens in the text": counts / counts.sum(),
-            f"of the negatives, at power {power:g}": noise_distribution(counts.copy(), power),
-        }
-        _paired_bars(ax, names, {n: np.add.reduceat(p, firsts) for n, p in series.items()}, 1)
-        ax.set(ylim=(0, 1.04), ylabel="share")
-        ax.legend(loc="upper center")
+        ax = figure.add_axes((0.1, 0.16, 0.89, 0.8))
+        series = ["of the tokens in the text", "of the negatives"]
+        ax.legend(handles=_pairs_chart(ax, names, series, 1.07), loc="upper center")
+        return figure
+
+    def draw(power: float) -> Figure:
+        figure = chart()
+        text, noise = counts / counts.sum(), noise_distribution(counts.copy(), power)
+        given, drawn = (np.add.reduceat(shares, firsts) for shares in (text, noise))
+        _paired_bars(figure.axes[0], given, drawn, "{:.1%}")
         return figure
 
     alt = (
@@ -129,10 +135,11 @@ def draws(words: Sequence[str], noise: Array, negatives: Indices) -> Figure:
     figure = new_figure(7, 2.7)
     ax = figure.subplots()
     drawn = np.bincount(negatives, minlength=len(words)) / len(negatives)
-    _paired_bars(ax, words, {"noise distribution": noise, f"{len(negatives):,} draws": drawn})
-    ax.margins(y=0.12)
-    ax.set(ylabel="share")
-    ax.legend(loc="upper left")
+    series = ["noise distribution", f"{len(negatives):,} draws"]
+    ax.legend(
+        handles=_pairs_chart(ax, words, series, 1.12 * np.max([noise, drawn])), loc="upper left"
+    )
+    _paired_bars(ax, noise, drawn, "{:.0%}")
     return figure
 
 

@@ -7,11 +7,12 @@ from matplotlib.figure import Figure
 
 from helpers.embeddings.vectors import WordVectors
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import ranked_bars, ranked_chart
 from helpers.figures.explorer import Explorer, checkbox, slider, text_box
 from helpers.figures.lettering import text_width
 from helpers.figures.picture import picture
 from helpers.figures.plane import scatter_words
-from helpers.figures.scores import ranked_bars
 from helpers.figures.style import ERROR, FAINT, INPUT, MUTED, new_figure, tint
 from helpers.figures.typed import known, row_of, typed_word
 from helpers.maths import Array, Indices
@@ -69,12 +70,13 @@ def neighbour_rows(found: Mapping[str, Sequence[str]], title: str) -> Figure:
 
 def explore_neighbours(nearest: Nearest, vectors: WordVectors, W_random: Array) -> Explorer:
     """Type a word, and see what `nearest` finds in the trained vectors or in W_random (V, N)."""
+    chart = backdrop(lambda: _chart("cosine"))
 
     def draw(text: str, k: int, untrained: bool) -> Figure:
         word = vectors.words[row_of(typed_word(text), vectors)]  # `nearest` needs a row
         W = W_random if untrained else vectors.matrix
         found = _neighbours(nearest, vectors.words, W, word, k)
-        return _bars(word, found, vectors, tint(MUTED, 0.6) if untrained else INPUT)
+        return _bars(chart(), word, found, vectors, tint(MUTED, 0.6) if untrained else INPUT)
 
     controls = {
         "text": text_box("word", "wheat", width=374),
@@ -86,25 +88,31 @@ def explore_neighbours(nearest: Nearest, vectors: WordVectors, W_random: Array) 
 
 def explore_words(vectors: WordVectors, word: str, measure: str = "likeness") -> Explorer:
     """Type a word, and see its ten nearest neighbours."""
+    chart = backdrop(lambda: _chart(measure))
 
     def draw(text: str) -> Figure:
         typed = known(typed_word(text), vectors)
-        return _bars(typed, dict(vectors.nearest(typed, 10)), vectors, INPUT, measure)
+        return _bars(chart(), typed, dict(vectors.nearest(typed, 10)), vectors, INPUT)
 
     alt = "Bars for the ten words that are most like a typed word."
     return Explorer(draw, {"text": text_box("word", word, width=374)}, alt)
 
 
+def _chart(measure: str) -> Figure:
+    figure = new_figure(7, 3.4, fixed=True)
+    ranked_chart(figure, (0.24, 0.14, 0.72, 0.77), measure)
+    return figure
+
+
 def _bars(
-    word: str, found: dict[str, float], vectors: WordVectors, colour: str, measure: str = "cosine"
+    figure: Figure, word: str, found: dict[str, float], vectors: WordVectors, colour: str
 ) -> Figure:
     title = f"nearest to {word}"
     if vectors.counts is not None and word in vectors:
         title += f", which occurs {vectors.counts[vectors.words.index(word)]:,} times"
-    figure = new_figure(7, 3.4, fixed=True)
-    ax = figure.add_axes((0.24, 0.14, 0.72, 0.77))
+    (ax,) = figure.axes
     ranked_bars(ax, found, colour, rows=10)
-    ax.set(xlabel=measure, title=title)
+    ax.set_title(title)
     return figure
 
 

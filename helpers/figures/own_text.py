@@ -11,6 +11,7 @@ from helpers.embeddings.corpus import Corpus
 from helpers.embeddings.reading import PathLike
 from helpers.embeddings.scores import score_analogies, score_similarity
 from helpers.embeddings.vectors import WordVectors
+from helpers.figures.backdrop import backdrop
 from helpers.figures.explorer import Explorer, steps
 from helpers.figures.picture import Picture, picture, render
 from helpers.figures.scores import analogy_bars, mean_bars, name_rows, similarity_bars
@@ -68,20 +69,25 @@ def explore_min_count(
     """Move the minimum count, and see what is left of a corpus that was read with none."""
     tokens = [whole.words[i] for i in whole.tokens[:: 1 + len(whole.tokens) // _MOST_TOKENS]]
 
+    @backdrop
+    def chart() -> Figure:
+        figure = new_figure(7.5, 2.1, fixed=True)
+        ax = figure.add_axes((0.2, 0.42, 0.7, 0.44), xlim=(0, 1))
+        name_rows(ax, ["of the words", "of the tokens"])
+        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        for y, name in [(0.18, "just kept"), (0.06, "just dropped")]:
+            figure.text(0.19, y, name, color=MUTED, ha="right")
+        return figure
+
     def draw(min_count: int) -> Figure:
         V = int(np.sum(whole.counts >= min_count))
         shares = [V / len(whole.words), coverage(tokens.copy(), set(whole.words[:V]))]
-        figure = new_figure(7.5, 2.1, fixed=True)
-        ax = figure.add_axes((0.2, 0.42, 0.7, 0.44), xlim=(0, 1), title=f"{V:,} words are kept")
+        figure = chart()
+        (ax,) = figure.axes
+        ax.set_title(f"{V:,} words are kept")
         bars = ax.barh([0, 1], shares, 0.62, color=tint(INPUT, 0.45))
         ax.bar_label(bars, fmt="{:.0%}", padding=4)
-        name_rows(ax, ["of the words", "of the tokens"])
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
-        for y, name, some in [
-            (0.18, "just kept", _a_few(whole, V - 1)),
-            (0.06, "just dropped", _a_few(whole, V)),
-        ]:
-            figure.text(0.19, y, name, color=MUTED, ha="right")
+        for y, some in [(0.18, _a_few(whole, V - 1)), (0.06, _a_few(whole, V))]:
             figure.text(0.21, y, ",  ".join(word[:18] for word in some) or "none")
         return figure
 

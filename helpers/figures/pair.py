@@ -20,11 +20,5 @@ def new_pair(split: float = 4) -> tuple[Figure, Axes, Axes]:
         ax = figure.add_axes((start / 8, 0.52 / _HEIGHT, (end - start) / 8, _CHART / _HEIGHT))
         ax.xaxis.set_label_coords(0.5, -0.28 / _CHART)
         ax.yaxis.set_label_coords(-0.48 / (end - start), 0.5)
-        set_heading(ax, "")
         charts.append(ax)
     return figure, charts[0], charts[1]
-
-
-def set_heading(ax: Axes, text: str) -> None:
-    """Set a chart's title, likewise in a fixed place."""
-    ax.set_title(text)

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, ParamSpec
 
+import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
-from helpers.figures.style import course_style
+from helpers.figures.style import DPI, course_style
 
 P = ParamSpec("P")
 
 _SCREEN_DPI = 96
-_SAVED_DPI = 144  # half as many pixels again, so that text is sharp on a projector
 
 
 @dataclass(frozen=True)
@@ -30,16 +31,22 @@ class Picture:
         return data, {"image/png": {"width": self.width, "alt": self.alt}}
 
 
-def render(draw: Callable[[], Figure], alt: str, *, quick: bool = False) -> Picture:
-    """Draw a figure in the course's style, and take its picture. A `quick` one is a larger file."""
-    file = io.BytesIO()
-    packing = {"compress_level": 1 if quick else 6}
+def paint(draw: Callable[[], Figure]) -> Image.Image:
+    """Draw a figure in the course's style, and return its pixels."""
     with course_style():
-        figure = draw()
-        figure.savefig(
-            file, format="png", dpi=_SAVED_DPI, metadata={"Software": None}, pil_kwargs=packing
-        )
-    return Picture(file.getvalue(), round(figure.get_figwidth() * _SCREEN_DPI), alt)
+        canvas: Any = draw().canvas
+        canvas.draw()  # savefig would draw a backdrop again
+        return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def as_picture(pixels: Image.Image, alt: str) -> Picture:
+    file = io.BytesIO()
+    pixels.save(file, "png")
+    return Picture(file.getvalue(), round(pixels.width * _SCREEN_DPI / DPI), alt)
+
+
+def render(draw: Callable[[], Figure], alt: str) -> Picture:
+    return as_picture(paint(draw), alt)
 
 
 def picture(alt: str) -> Callable[[Callable[P, Figure]], Callable[P, Picture]]:

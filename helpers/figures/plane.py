@@ -54,25 +54,23 @@ def label_points(
     points: Array,
     colours: Sequence[str] | None = None,
     *,
-    bold: Collection[str] = (),
     fontsize: float = 9,
     gap: float = 0.5,
-    within: Array | None = None,
     avoid: Array | None = None,
 ) -> list[Text]:
     """Label points (V, 2) so that no label covers another, with a line to any that had to move.
 
-    A label keeps `gap` label heights from its point. It stays in the axes, or `within` two corners
-    (2, 2), and off the points `avoid` (n, 2) if it can.
+    A label keeps `gap` label heights from its point. It stays in the axes, and off the points
+    `avoid` (n, 2) if it can.
     """
     texts = [
-        Text(0, 0, word, color=ink, size=fontsize, weight="bold" if word in bold else "normal")
+        Text(0, 0, word, color=ink, size=fontsize)
         for word, ink in zip(words, colours or [INK] * len(words), strict=True)
     ]
     for text in texts:
         text.set(ha="center", va="center", transform=IdentityTransform(), figure=ax.figure)
     avoid = np.empty((0, 2)) if avoid is None else avoid
-    ax.add_artist(_Labels(ax, texts, np.array(points, dtype=float), gap, within, avoid))
+    ax.add_artist(_Labels(ax, texts, np.array(points, dtype=float), gap, avoid))
     return texts
 
 
@@ -80,17 +78,11 @@ class _Labels(Artist):
     """Places its labels as it is drawn, since only then are the limits and the layout final."""
 
     def __init__(
-        self,
-        ax: Axes,
-        texts: list[Text],
-        points: Array,
-        gap: float,
-        within: Array | None,
-        avoid: Array,
+        self, ax: Axes, texts: list[Text], points: Array, gap: float, avoid: Array
     ) -> None:
         super().__init__()
         self._ax, self._texts, self._points = ax, texts, points
-        self._gap, self._within, self._avoid = gap, within, avoid
+        self._gap, self._avoid = gap, avoid
         self.set(zorder=5, in_layout=False)
 
     def draw(self, renderer: RendererBase) -> None:
@@ -99,11 +91,8 @@ class _Labels(Artist):
         pixels = self._ax.transData.transform
         spots = pixels(self._points)
         sizes = np.array([text.get_window_extent(renderer).size for text in self._texts])
-        frame = self._ax.bbox.get_points() if self._within is None else pixels(self._within)
-        centres = _place(spots, sizes / 2, self._gap, frame, pixels(self._avoid))
-        nearest = np.clip(spots, centres - sizes / 2, centres + sizes / 2)
-        far = np.linalg.norm(nearest - spots, axis=1) > (self._gap + 0.2) * sizes[:, 1]
-        lines = list(np.stack([spots, nearest], axis=1)[far])
+        frame = self._ax.bbox.get_points()
+        centres, lines = place_labels(spots, sizes / 2, self._gap, frame, pixels(self._avoid))
         leaders = LineCollection(lines, colors=MUTED, linewidths=0.5, alpha=0.7)
         leaders.set(transform=IdentityTransform(), figure=self._ax.figure)
         leaders.draw(renderer)
@@ -112,8 +101,12 @@ class _Labels(Artist):
             text.draw(renderer)
 
 
-def _place(spots: Array, halves: Array, gap: float, frame: Array, avoid: Array) -> Array:
+def place_labels(
+    spots: Array, halves: Array, gap: float, frame: Array, avoid: Array
+) -> tuple[Array, list[Array]]:
     """Choose centres (V, 2) for boxes of half-sizes (V, 2) near spots (V, 2), all in pixels.
+
+    With them come the lines (2, 2) that lead from spots to those boxes that had to move away.
 
     Each box in turn takes the nearest place that is inside the frame and covers nothing. A box
     too close to its spot for a clear line keeps away from others, or it would seem to be theirs.
@@ -144,4 +137,6 @@ def _place(spots: Array, halves: Array, gap: float, frame: Array, avoid: Array) 
         costs = 10 * (covered + height * outside.clip(0).sum(axis=1)) + np.arange(len(options))
         costs += 3 * len(_ANGLES) * misleading
         centres[V + i] = options[(costs + 1.5 * len(_ANGLES) * crossed.any(axis=1)).argmin()]
-    return centres[V:]
+    nearest = np.clip(spots, centres[V:] - halves, centres[V:] + halves)
+    far = np.linalg.norm(nearest - spots, axis=1) > (gap + 0.2) * 2 * halves[:, 1]
+    return centres[V:], list(np.stack([spots, nearest], axis=1)[far])

@@ -10,7 +10,10 @@ from matplotlib.ticker import MaxNLocator
 from helpers.embeddings.corpus import Corpus
 from helpers.embeddings.vectors import WordVectors
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import upright_bars
 from helpers.figures.explorer import Explorer, slider, steps
+from helpers.figures.lettering import Lettering
 from helpers.figures.picture import picture
 from helpers.figures.style import (
     ERROR,
@@ -39,6 +42,13 @@ def explore_subsampling(
     centre = words.index(_CENTRE)
     index_of = {word: i for i, word in enumerate(corpus.words)}
 
+    @backdrop
+    def chart() -> Figure:
+        figure = new_figure(8, 2.9, fixed=True)
+        ax = figure.add_axes((0.075, 0.24, 0.92, 0.64), ylabel="chance of being kept")
+        ax.set(xlim=(-0.6, len(words) - 0.4), ylim=(0, 1.13), xticks=[], yticks=[0, 0.5, 1])
+        return figure
+
     def draw(t: float, epoch: int) -> Figure:
         keep = keep_probability(corpus.counts.copy(), t)
         chances = np.array([keep[index_of[word]] if word in index_of else 0 for word in words])
@@ -51,16 +61,14 @@ def explore_subsampling(
             for place in context:
                 colours[place] = TARGET
 
-        figure = new_figure(8, 2.9, fixed=True)
-        ax = figure.add_axes((0.075, 0.24, 0.92, 0.64))
-        bars = ax.bar(range(len(words)), chances, 0.7, color=colours)
-        ax.bar_label(bars, fmt="{:.2f}", padding=2, fontsize=8.5)
+        figure, names = chart(), Lettering()
+        (ax,) = figure.axes
+        upright_bars(ax, range(len(words)), chances, 0.7, colours, "{:.2f}")
         for place, (word, stays) in enumerate(zip(words, kept, strict=True)):
-            ink = INK if stays else tint(MUTED, 0.55)
-            ax.text(place, -0.06, word, color=ink, ha="center", va="top", fontsize=9.5)
+            names.write((place, -0.11), word, INK if stays else tint(MUTED, 0.55), 9.5)
+        names.add_to(ax)
         share = keep @ corpus.counts / corpus.counts.sum()
-        ax.set(xlim=(-0.6, len(words) - 0.4), ylim=(0, 1.13), xticks=[], yticks=[0, 0.5, 1])
-        ax.set(ylabel="chance of being kept", title=f"{share:.0%} of the corpus's tokens are kept")
+        ax.set_title(f"{share:.0%} of the corpus's tokens are kept")
         left = " ".join(words[place] for place in places) or "nothing"
         figure.text(0.535, 0.05, f"left in this epoch:  {left}", ha="center", style="italic")
         return figure

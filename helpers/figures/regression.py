@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
 from helpers.figures.explorer import Explorer, slider
 from helpers.figures.landscape import Cost, Landscape, mark_point
-from helpers.figures.pair import new_pair, set_heading
+from helpers.figures.pair import new_pair
 from helpers.figures.picture import picture
 from helpers.figures.style import (
     ERROR,
@@ -68,14 +70,13 @@ def neuron_and_perceptron() -> Figure:
     return figure
 
 
-def _trades(ax: Axes, x: Array, y: Array) -> None:
+def _trades(ax: Axes, x: Array, y: Array) -> Line2D:
     ax.axhline(0, color=FAINT, lw=1, zorder=0)
-    ax.plot(x, y, "o", color=TARGET, ms=7, zorder=4, label="the trades")
     ax.set(xlim=_APPLES, ylim=(-6, 26), xlabel="apples x", ylabel="bananas y")
+    return ax.plot(x, y, "o", color=TARGET, ms=7, zorder=4, label="the trades")[0]
 
 
 def _line_and_residuals(ax: Axes, predict: Predict, x: Array, y: Array, w: float, b: float) -> None:
-    _trades(ax, x, y)
     y_hat = predict(x, w, b)
     ax.plot(_APPLES, predict(_APPLES.copy(), w, b), color=OUTPUT)
     ax.vlines(x, y, y_hat, color=ERROR, lw=2.5, zorder=3)
@@ -133,6 +134,7 @@ def squared_residuals(predict: Predict, x: Array, y: Array, w: float, b: float) 
     """Draw the line's residuals, and beside them their squares."""
     figure = new_figure(8, 2.9)
     left, right = figure.subplots(1, 2)
+    _trades(left, x, y)
     _line_and_residuals(left, predict, x, y, w, b)
     left.set(title=f"the residuals at w = {number(w)}, b = {number(b)}")
     residuals = y - predict(x, w, b)
@@ -156,16 +158,22 @@ def explore_line(predict: Predict, cost: Cost, x: Array, y: Array) -> Explorer:
     """Move w and b, and watch the line, its residuals and its place on the map of `cost`."""
     land = Landscape(lambda w, b: cost(x, y, w, b), (0, 7), (-10, 6), [2, 10, 30, 100, 300, 700])
 
-    def draw(w: float, b: float) -> Figure:
+    @backdrop
+    def charts() -> Figure:
         figure, left, right = new_pair()
-        _line_and_residuals(left, predict, x, y, w, b)
-        sign = "−" if b < 0 else "+"
+        _trades(left, x, y).set_animated(True)  # to stay in front of the line
         left.set(ylim=(-11, 31), xticks=x, yticks=[0, 10, 20, 30])
-        set_heading(left, f"ŷ = {number(w)}x {sign} {number(abs(b))}")
         land.draw(right, [(4.35, -5.8), (4.8, -7.8), (4.1, -8.3), (3.3, -8), (2.4, -8), (1.3, -8)])
         right.set(xticks=[0, 2, 4, 6], yticks=[-8, -4, 0, 4])
+        return figure
+
+    def draw(w: float, b: float) -> Figure:
+        figure = charts()
+        left, right = figure.axes
+        _line_and_residuals(left, predict, x, y, w, b)
+        left.set_title(f"ŷ = {number(w)}x {'−' if b < 0 else '+'} {number(abs(b))}")
         mark_point(right, w, b)
-        set_heading(right, f"cost C = {number(cost(x, y, w, b))}")
+        right.set_title(f"cost C = {number(cost(x, y, w, b))}")
         return figure
 
     controls = {"w": slider("weight w", 2, 0, 7, 0.1), "b": slider("bias b", 2, -10, 6, 0.5)}

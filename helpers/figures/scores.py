@@ -26,27 +26,6 @@ def name_rows(ax: Axes, names: Sequence[str]) -> None:
     ax.tick_params(axis="y", length=0, labelsize=9.5, labelcolor=INK)
 
 
-def write_beside_rows(ax: Axes, names: Sequence[str], size: float) -> None:
-    """Label rows 0, 1, ... without ticks, which are slow to make under a slider."""
-    ax.set_yticks([])
-    across = ax.get_yaxis_transform()
-    for row, name in enumerate(names):
-        ax.text(-0.015, row, name, ha="right", va="center", size=size, transform=across)
-
-
-def ranked_bars(
-    ax: Axes, found: Mapping[str, float], colours: str | Sequence[str], rows: int
-) -> None:
-    """Draw {word: cosine} as bars from the top down, with room for `rows` of them."""
-    bars = ax.barh(range(len(found)), list(found.values()), 0.7, color=colours)
-    ax.bar_label(bars, fmt="{:.2f}", padding=3, fontsize=9)
-    write_beside_rows(ax, list(found), size=9.5)
-    lowest = min(found.values(), default=0)
-    ax.set_xticks([0, 0.5, 1] if lowest >= 0 else [-1, 0, 1])
-    ax.set_xlim(0 if lowest >= 0 else lowest - 0.35, 1.14)  # leaves room for the number
-    ax.set(ylim=(max(len(found), rows) - 0.4, -0.6), xlabel="cosine")
-
-
 @picture(
     "Analogy accuracy in each section of the list, with a mark for each way of answering, and "
     "beside each section how many of its questions were asked."

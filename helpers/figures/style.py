@@ -9,6 +9,7 @@ from typing import Any
 import matplotlib
 import matplotlib.style
 from matplotlib.axis import Axis
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap, to_hex, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullFormatter
@@ -48,6 +49,7 @@ _SETTINGS: dict[Any, Any] = {
     "xtick.labelsize": 9,
     "ytick.labelsize": 9,
 }
+DPI = 144  # half as many pixels again as a screen's, so that text is sharp on a projector
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _drawing = threading.RLock()  # matplotlib's settings are global, and widgets may use a thread
 
@@ -65,7 +67,9 @@ def new_figure(width: float = 8, height: float = 3.2, *, fixed: bool = False) ->
 
     A `fixed` one is laid out by its caller, which is quicker and holds still under a slider.
     """
-    return Figure((width, height), layout=None if fixed else "constrained")
+    return FigureCanvasAgg(
+        Figure((width, height), DPI, layout=None if fixed else "constrained")
+    ).figure
 
 
 def tint(colour: str, strength: float = 0.25) -> str:

@@ -8,10 +8,11 @@ from matplotlib.figure import Figure
 
 from helpers.embeddings.vectors import WordVectors
 from helpers.figures import diagram
+from helpers.figures.backdrop import backdrop
+from helpers.figures.bars import ranked_bars, ranked_chart
 from helpers.figures.explorer import CannotDraw, Explorer, slider, text_box
 from helpers.figures.lettering import Lettering
 from helpers.figures.picture import picture
-from helpers.figures.scores import ranked_bars
 from helpers.figures.style import (
     ERROR,
     FAINT,
@@ -118,11 +119,18 @@ def explore_invented(ngrams: Ngrams, vectors: WordVectors) -> Explorer:
     if subwords is None:
         raise ValueError("These vectors have no n-grams. Train them with subwords=(3, 6).")
 
+    @backdrop
+    def charts() -> Figure:
+        figure, _ = diagram.new_diagram(8, 3.7)
+        ranked_chart(figure, (0.74, 0.13, 0.24, 0.78), "cosine")
+        return figure
+
     def draw(text: str, n: int) -> Figure:
         word = known(typed_word(text), vectors)
         if len(word) > _LONGEST_WORD:
             raise CannotDraw(f"There is room for {_LONGEST_WORD} letters. Try a shorter word.")
-        figure, ax = diagram.new_diagram(8, 3.7)
+        figure = charts()
+        ax, bars = figure.axes
         pieces = ngrams(word, n, n)
         fills = {p: tint(TARGET, 0.35) if p in subwords.row_of else FAINT for p in pieces}
         _staircase(ax, (0.15, 3.3, 4.2, 3.0), word, fills)
@@ -132,7 +140,6 @@ def explore_invented(ngrams: Ngrams, vectors: WordVectors) -> Explorer:
         )
         diagram.label(ax, (0.15, 3.5), seen, INK, ha="left", fontsize=10.5)
         diagram.label(ax, (0.15, 0.14), f"its {n}-grams: green if trained", MUTED, ha="left")
-        bars = figure.add_axes((0.74, 0.13, 0.24, 0.78))
         ranked_bars(bars, dict(vectors.nearest(word, 10)), INPUT, 10)
         bars.set_title("in the vocabulary" if word in vectors else "a new word")
         return figure

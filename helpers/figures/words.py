@@ -10,6 +10,7 @@ from matplotlib.patches import Arc
 
 from helpers.embeddings.tokeniser import tokenize
 from helpers.figures import diagram, window
+from helpers.figures.backdrop import backdrop
 from helpers.figures.explorer import CannotDraw, Explorer, slider, text_box
 from helpers.figures.lettering import Lettering
 from helpers.figures.picture import picture
@@ -209,29 +210,34 @@ def explore_cosine(cosine: Callable[[Array, Array], float]) -> Explorer:
         direction = np.radians(bearing + angle)
         return np.array([length * np.cos(direction), length * np.sin(direction)])
 
-    def draw(angle: int, length: float) -> Figure:
+    @backdrop
+    def charts() -> Figure:
         figure = new_figure(8, 2.7, fixed=True)
         plane = figure.add_axes((0.075, 0.17, 0.25, 0.74), xlim=(-6, 6), ylim=(-6, 6), aspect=1)
         plane.set(xlabel="first entry", ylabel="second entry", xticks=[-5, 0, 5], yticks=[-5, 0, 5])
         plane.set_title("the two vectors")
         plane.grid()
+        for left, _, _, top in graphs:
+            ax = figure.add_axes((left, 0.17, 0.25, 0.72), xlim=(-9, 189))
+            ax.axhline(0, color=FAINT, lw=1)
+            ax.set(xlabel="angle, in degrees", xticks=[0, 90, 180])
+            ax.set(ylim=(-1.1 * top, 1.1 * top), yticks=[-top, 0, top])
+        return figure
+
+    def draw(angle: int, length: float) -> Figure:
+        figure = charts()
+        plane, *others = figure.axes
         plane.add_patch(Arc((0, 0), 2, 2, theta1=bearing, theta2=bearing + angle, color=MUTED))
         v = turned(angle, length)
         for name, tip, colour, aside in [("u", u, INPUT, -10), ("v", v, OUTPUT, angle + 10)]:
             diagram.arrow(plane, (0, 0), (tip[0], tip[1]), colour)
             x, y = turned(aside, float(np.linalg.norm(tip)) + 0.6)
             diagram.label(plane, (x, y), name, weight="bold")
-        for left, name, measure, top in graphs:
-            ax = figure.add_axes((left, 0.17, 0.25, 0.72), ylim=(-1.1 * top, 1.1 * top))
+        for ax, (_, name, measure, _) in zip(others, graphs, strict=True):
             value = measure(u.copy(), v.copy())
-            ax.axhline(0, color=FAINT, lw=1)
             ax.plot(angles, [measure(u.copy(), turned(a, length)) for a in angles], color=MUTED)
             ax.scatter(angle, value, color=OUTPUT, s=50, zorder=3)
             ax.set_title(f"{name}: {number(value)}")
-            ax.set(xlabel="angle, in degrees", xticks=[0, 90, 180], yticks=[-top, 0, top])
-        for ax in figure.axes:  # fixed places spare matplotlib from measuring the ticks
-            ax.xaxis.set_label_coords(0.5, -0.13)
-            ax.yaxis.set_label_coords(-0.16, 0.5)
         return figure
 
     controls = {

@@ -1,0 +1,58 @@
+"""The part of an interactive figure that stays still, drawn once.
+
+Making axes and drawing their ticks take most of a redraw's time, and a slider seldom changes them.
+"""
+
+import functools
+from collections.abc import Callable
+
+from matplotlib.artist import Artist
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+
+
+def backdrop(make: Callable[[], Figure]) -> Callable[[], Figure]:
+    """Make a figure once. Every call returns that figure, rid of whatever was added to it since.
+
+    What is added is drawn in front of it. Changes to its own parts show only for an empty title,
+    and for a part marked with `set_animated(True)`, such as an axis whose ticks change.
+    """
+    canvas = functools.cache(lambda: Backdrop(make()))
+
+    def wiped() -> Figure:
+        canvas().wipe()
+        return canvas().figure
+
+    return wiped
+
+
+class Backdrop(FigureCanvasAgg):
+    """A canvas that keeps the pixels of a figure as it was given, and draws the rest over them."""
+
+    def __init__(self, figure: Figure) -> None:
+        super().__init__(figure)
+        self._axes = figure.axes
+        for ax in self._axes:
+            ax.title.set_animated(not ax.get_title())
+            ax.autoscale(False)
+        super().draw()  # type: ignore[no-untyped-call]
+        self._pixels = self.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+        self._lasting = set(self._artists())
+
+    def wipe(self) -> None:
+        for artist in set(self._artists()) - self._lasting:
+            artist.remove()
+        for ax in self._axes:
+            ax.containers.clear()
+            if ax.title.get_animated():
+                ax.title.set_text("")
+
+    def draw(self) -> None:
+        self.restore_region(self._pixels)  # type: ignore[no-untyped-call]
+        moving = [a for a in self._artists() if a.get_animated() or a not in self._lasting]
+        for artist in sorted(moving, key=Artist.get_zorder):
+            self.figure.draw_artist(artist)
+
+    def _artists(self) -> list[Artist]:
+        holders = [self.figure, *self._axes]
+        return [artist for holder in holders for artist in holder.get_children()]
