@@ -14,6 +14,27 @@ from helpers.exercises.source import def_line
 GAP = "(first.mean() - second.mean())"
 SPREAD = "np.concatenate([first, second]).std()"
 COUNT = "X = np.zeros((V, V))\nfor d in {}:\n    np.add.at(X, (tokens[:-d], tokens[d:]), 1)\n"
+SHUFFLED_GAP = "mixed[:n].mean() - mixed[n:].mean()"
+RIGHT = {
+    "huffman_codes": """groups = [(count, [word]) for word, count in enumerate(counts)]
+codes = [""] * len(counts)
+while len(groups) > 1:
+    groups.sort()
+    (a, left), (b, right), *groups = groups
+    for word in left:
+        codes[word] = "0" + codes[word]
+    for word in right:
+        codes[word] = "1" + codes[word]
+    groups.append((a + b, left + right))
+return codes""",
+    "permutation_test": """together, n = np.concatenate([first, second]), len(first)
+gaps = np.zeros(rounds)
+for i in range(rounds):
+    mixed = rng.permutation(together)
+    gaps[i] = mixed[:n].mean() - mixed[n:].mean()
+real = first.mean() - second.mean()
+return gaps, (np.sum(gaps >= real - 1e-12) + 1) / (rounds + 1)""",
+}
 
 
 def told(name, body, **names):
@@ -33,6 +54,7 @@ def told(name, body, **names):
         ("effect_size", f"return {GAP.replace('-', '+')} / {SPREAD}", "a sign is wrong", 2),
         ("effect_size", f"return {GAP.replace('mean', 'sum')} / {SPREAD}", "a sum and a mean", 2),
         ("effect_size", f"return round({GAP} / {SPREAD}, 2)", "one step too many", 2),
+        ("sigmoid", "return 1 / np.exp(-z + 1)", "a bracket closes too late", 2),
         ("projections", "return W @ axis / len(axis)", "not a vector's length", 2),
         ("projections", "return W @ axis / np.linalg.norm(W)", "one variable stands", 2),
         ("projections", "return W.T @ axis / np.linalg.norm(axis)", "a transpose", 2),
@@ -65,6 +87,28 @@ def test_a_variable_from_another_cell_is_named_but_a_constant_is_not():
 )
 def test_an_error_that_is_the_mistake(body, slip):
     assert slip in told("projections", body).splitlines()[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "mistake"),
+    [
+        ("huffman_codes", "a + b", "a * b", "does not take its place"),
+        ("huffman_codes", '"1" + ', "", "do not get different turns"),
+        ("huffman_codes", "groups.sort()", "groups = groups.sort()", "is `None`"),
+        ("huffman_codes", "[word]) for", "word) for", "a single number is used as a list"),
+        ("huffman_codes", '"0" + ', "0 + ", "a number is added to a string"),
+        ("huffman_codes", "left + right", "[left, right]", "index is not a whole number"),
+        ("permutation_test", " - mixed[n:].mean()", "", "not one shuffled mean less the other"),
+        ("permutation_test", SHUFFLED_GAP, f"abs({SHUFFLED_GAP})", "both signs"),
+        ("permutation_test", "[n:]", "[n + 1:]", "one step too many"),
+        ("permutation_test", "rng.permutation", "rng.shuffle", "is `None`"),
+        ("permutation_test", "[first, second]", "first, second", "one whole number is needed"),
+        ("permutation_test", "return gaps", "return list(gaps)", "in place of an array"),
+    ],
+)
+def test_one_change_to_a_long_right_answer_is_named(name, right, wrong, mistake):
+    assert "passed" in told(name, RIGHT[name])
+    assert mistake in told(name, RIGHT[name].replace(right, wrong)).splitlines()[0]
 
 
 def test_the_parts_of_a_pair_are_called_by_their_names():

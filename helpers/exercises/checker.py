@@ -10,7 +10,7 @@ import numpy as np
 from helpers.exercises.compare import MAKE_AN_ARRAY, Comparison, Difference, has_parts
 from helpers.exercises.namespace import isolated
 from helpers.exercises.running import Outcome, TooSlow, run
-from helpers.exercises.slips import named_by_error, one_slip, stray_variable
+from helpers.exercises.slips import named_by_error, named_by_kinds, one_slip, stray_variable
 from helpers.exercises.source import def_line, is_blank
 from helpers.exercises.spec import Case, Exercise, Function, Mistake
 
@@ -25,7 +25,7 @@ WHOLE_NUMBERS = Mistake(
 )
 LIST_FOR_ARRAY = Mistake(
     "a list is returned in place of an array",
-    f"The result is a `list`, and should be an array. {MAKE_AN_ARRAY}",
+    f"What you return is a `list`, and should be an array. {MAKE_AN_ARRAY}",
     versions=(),
 )
 NO_RETURN = Mistake(
@@ -149,10 +149,11 @@ def _named(
     return (
         best
         or (WHOLE_NUMBERS if _passes_on_floats(spec, function, verdict.case) else None)
-        or (LIST_FOR_ARRAY if _is_list_for_array(outcome, difference) else None)
+        or (LIST_FOR_ARRAY if _is_list_for_array(difference) else None)
         or named_by_error(outcome.error)
         or stray_variable(function)
         or one_slip(function, partial(_passes, spec, [verdict.case, *cases]))
+        or named_by_kinds(outcome.error)
     )
 
 
@@ -167,12 +168,11 @@ def _changed_input(name: str) -> Mistake:
     )
 
 
-def _is_list_for_array(outcome: Outcome, difference: Difference | None) -> bool:
+def _is_list_for_array(difference: Difference | None) -> bool:
     return bool(
         difference
         and difference.sentence.endswith(MAKE_AN_ARRAY)
         and isinstance(difference.yours, list)
-        and difference.yours is outcome.result
     )
 
 

@@ -32,6 +32,9 @@ BRACKETS = _slip(
     "Python does `**` first, then `*`, `/` and `@`, then `+` and `-`, and comparisons last. Use "
     "brackets to say what goes together.",
 )
+LATE_BRACKET = _slip(
+    "a bracket closes too late", "Check how much of that line the function should apply to."
+)
 COMPARISON = _slip(
     "a comparison is not quite right",
     "Check which way it points, and what should happen when its two sides are equal.",
@@ -128,7 +131,7 @@ def edits(definition: ast.FunctionDef) -> list[tuple[Mistake, dict[ast.AST, ast.
         alike = () if slip in (STAR_FOR_AT, _SUM_OR_MEAN, AXIS) else (ast.dump(node), ast.dump(new))
         repeated.setdefault((slip, *alike), (slip, {}))[1][node] = new
     found += [(slip, changes) for slip, changes in repeated.values() if len(changes) > 1]
-    vague = [SIGN, TRANSPOSE, ORDER, EXTRA, FIXED, OUT_BY_ONE, FLAT, VARIABLE]
+    vague = [SIGN, TRANSPOSE, ORDER, EXTRA, LATE_BRACKET, FIXED, OUT_BY_ONE, FLAT, VARIABLE]
     return sorted(found, key=lambda edit: vague.index(edit[0]) if edit[0] in vague else -1)
 
 
@@ -174,7 +177,7 @@ def _brackets(node: ast.AST) -> Iterator[Edit]:
                 whole = ast.BinOp(left, op, right.func.value)
                 yield BRACKETS, _with(right, func=_with(right.func, value=whole))
         case ast.Call(args=[ast.BinOp(left, op, right)]):
-            yield BRACKETS, _with(node.args[0], left=_with(node, args=[left]))
+            yield LATE_BRACKET, _with(node.args[0], left=_with(node, args=[left]))
 
 
 def _numbers(node: ast.AST, variables: list[str]) -> Iterator[Edit]:

@@ -3,6 +3,7 @@
 import ast
 import copy
 import linecache
+import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,6 +16,31 @@ from helpers.exercises.spec import Function, Mistake
 
 _SECONDS_TO_SEARCH = 2.0
 _MOST_NODES = 1000
+_KINDS = {
+    r"'(int|float|numpy\.\w+\d)' object is not (iterable|subscriptable)": Mistake(
+        "a single number is used as a list",
+        "That line loops over a number, or indexes one. A list of one is written `[x]`, and a loop "
+        "that runs n times needs `range(n)`.",
+        versions=(),
+    ),
+    r'can only concatenate str \(not "int"|for \+=?: \'int\' and \'str\'': Mistake(
+        "a number is added to a string",
+        '`0` is a number, and `"0"` is a string. `+` joins two strings, or adds two numbers.',
+        versions=(),
+    ),
+    "list indices must be integers": Mistake(
+        "a list's index is not a whole number",
+        "A list takes one integer at a time. Print the index to see what it is. `/` always gives "
+        "a float, and `[a, b]` nests two lists where `a + b` joins them.",
+        versions=(),
+    ),
+    "only integer scalar arrays can be converted": Mistake(
+        "an array stands where one whole number is needed",
+        "NumPy takes several arrays, or a shape, as one argument in brackets: "
+        "`np.concatenate([a, b])`. A list's index and a `range` need a single integer.",
+        versions=(),
+    ),
+}
 
 
 def named_by_error(error: BaseException | None) -> Mistake | None:
@@ -41,7 +67,22 @@ def named_by_error(error: BaseException | None) -> Mistake | None:
             "front of the list.",
             versions=(),
         )
+    if isinstance(error, TypeError | AttributeError) and "NoneType" in str(error):
+        return Mistake(
+            "something that should be a value is `None`",
+            "`.sort()`, `.append()` and `rng.shuffle()` change a thing in place and give back "
+            "`None`, so do not store their results. A function with no `return` gives it too.",
+            versions=(),
+        )
     return None
+
+
+def named_by_kinds(error: BaseException | None) -> Mistake | None:
+    """Explain an error about kinds of value. Ask `one_slip` first, which may find its cause."""
+    if not isinstance(error, TypeError):
+        return None
+    found = (mistake for words, mistake in _KINDS.items() if re.search(words, str(error)))
+    return next(found, None)
 
 
 def stray_variable(function: Function) -> Mistake | None:

@@ -142,6 +142,8 @@ _NOT_MIXED = "every round gives the same gap"
 _REPLACED = "the numbers are drawn with replacement"
 _CUT_IN_HALF = "the shuffled lists have the wrong lengths"
 _NO_EXTRA_ONE = "the real split is not counted"
+_A_COUNT = "p is a count, and not a share"
+_ADDED_UP = "the large gaps are added up, and not counted"
 _STRICT = "equal gaps are not counted"
 _WRONG_TAIL = "the wrong gaps are counted"
 _BOTH_TAILS = "gaps of both signs are counted"
@@ -174,30 +176,38 @@ def _judge_test(
     if not np.isin(gaps.round(9), possible.round(9)).all():
         if len(first) != len(second):
             return _CUT_IN_HALF
-        if np.abs(gaps).max() > possible.max() and np.abs(gaps).max() <= np.ptp(together):
+        # One shuffle, cut in the wrong place, gives at most twice as many different gaps.
+        varied = len(np.unique(gaps.round(9))) > 2 * len(possible)
+        if varied and np.abs(gaps).max() <= np.ptp(together) and gaps.min() < 0:
             return _REPLACED
         return "Some gaps cannot come from a shuffle. A gap is one list's mean less the other's."
     if rng.was_ignored():
         return OTHER_GENERATOR
     # Six standard errors, so that chance does not fail a right answer.
     if abs(gaps.mean()) > 6 * possible.std() / np.sqrt(rounds):
-        return "Shuffled gaps should fall on both sides of 0, and average about 0. Keep the sign."
+        return _BOTH_TAILS if gaps.min() >= 0 else "Shuffled gaps should average about 0."
 
     as_large = np.sum(gaps >= real - 1e-9)
-    for counted, extra, name in [
-        (as_large, 1, None),
-        (as_large, 0, _NO_EXTRA_ONE),
+    for value, name in [
+        ((as_large + 1) / (rounds + 1), None),
+        (as_large / rounds, _NO_EXTRA_ONE),
+        ((as_large + 1) / rounds, _NO_EXTRA_ONE),
+        (as_large / (rounds + 1), _NO_EXTRA_ONE),
+        (as_large, _A_COUNT),
+        (as_large + 1, _A_COUNT),
+        ((gaps[gaps >= real].sum() + 1) / (rounds + 1), _ADDED_UP),
         *(
-            (np.sum(mask), extra, name)
+            ((np.sum(mask) + extra) / (rounds + extra), name)
             for extra in (1, 0)
             for mask, name in [
                 (gaps > real, _STRICT),
                 (gaps <= real, _WRONG_TAIL),
+                (gaps == real, _WRONG_TAIL),
                 (np.abs(gaps) >= abs(real), _BOTH_TAILS),
             ]
         ),
     ]:
-        if np.isclose(p, (counted + extra) / (rounds + extra), rtol=1e-9):
+        if np.isclose(p, value, rtol=1e-9):
             return name
     return (
         f"The gaps are right. {as_large} of the {rounds} are at least the real gap of {real:g}, "
@@ -211,6 +221,15 @@ def _counting(p: Callable[[Array, float], float]) -> Function:
         return gaps, p(gaps, first.mean() - second.mean())
 
     return test
+
+
+def _hands(first: Array, second: Array, rng: np.random.Generator) -> list[Array]:
+    return np.split(rng.permutation(np.r_[first, second]), [len(first)])
+
+
+def _measuring(gap: Function) -> Function:
+    """A test that takes `gap(one hand, the other, first, second)` for a round's gap."""
+    return _dealing(lambda a, b, rng: [np.array(gap(*_hands(a, b, rng), a, b)), np.zeros(1)])
 
 
 def _dealing(deal: Callable[[Array, Array, np.random.Generator], list[Array]]) -> Function:
@@ -246,12 +265,48 @@ PERMUTATION_TEST = Exercise(
             _REPLACED,
             "That is the bootstrap's way. Here each number is dealt exactly once in a round, to "
             "one list or the other. Shuffle once a round, and cut that one shuffle in two.",
-            [_dealing(lambda a, b, rng: [rng.choice(np.append(a, b), len(x)) for x in (a, b)])],
+            [
+                _dealing(lambda a, b, rng: [rng.choice(np.append(a, b), len(x)) for x in (a, b)]),
+                _dealing(lambda a, b, rng: [_hands(a, b, rng)[i] for i in (0, 1)]),
+            ],
+        ),
+        Mistake(
+            "a gap is not one shuffled mean less the other",
+            "Cut each shuffle in two, take the mean of each part, and subtract. Both means must "
+            "come from that round's shuffle.",
+            [
+                _measuring(lambda one, other, first, second: one.sum() - other.sum()),
+                _measuring(lambda one, other, first, second: one.mean()),
+                _measuring(lambda one, other, first, second: one.mean() - second.mean()),
+                _measuring(lambda one, other, first, second: first.mean() - other.mean()),
+                _measuring(lambda one, other, a, b: one.mean() - np.r_[a, b].mean()),
+            ],
+        ),
+        Mistake(
+            "the lists are not joined end to end",
+            "`first + second` adds entry to entry, and `[first, second]` makes two rows. "
+            "`np.concatenate([first, second])` puts one after the other.",
+            [
+                _dealing(lambda a, b, rng: np.split(rng.permutation(a + b), [len(a)])),
+                _dealing(lambda a, b, rng: np.split(rng.permutation(np.array([a, b])), [len(a)])),
+            ],
+        ),
+        Mistake(
+            _A_COUNT,
+            "A probability lies between 0 and 1. Divide the count, plus 1, by `rounds + 1`.",
+            [_counting(lambda gaps, real: float(np.sum(gaps >= real) + 1))],
+        ),
+        Mistake(
+            _ADDED_UP,
+            "`gaps[gaps >= real]` holds the large gaps themselves. To count them, sum the mask, "
+            "`gaps >= real`.",
+            [_counting(lambda gaps, real: (gaps[gaps >= real].sum() + 1) / (len(gaps) + 1))],
         ),
         Mistake(
             _CUT_IN_HALF,
             "The lists may differ in length. Give the first `len(first)` of the shuffled numbers "
-            "to the first list, and all the rest to the second.",
+            "to the first list, and all the rest to the second. The gap is the first's mean less "
+            "the second's.",
             [_dealing(lambda a, b, rng: np.array_split(rng.permutation(np.r_[a, b]), 2))],
         ),
         Mistake(

@@ -18,7 +18,11 @@ _NOT_SORTED_AGAIN = "the new group does not take its place among the others"
 _REORDERED = "the codes are not in the order of the words"
 _EVEN = "every word is equally deep"
 _UNFINISHED = "the last join is missing"
-_REPLACED = "each join replaces the code"
+_ONE_TURN = "every code has just one turn"
+_ONE_DIGIT = "the two groups do not get different turns"
+_FORGOTTEN = "some words miss a turn"
+_SHARED_TURN = "every code has a turn too many"
+_EQUAL_COUNTS = "words with equal counts are mixed up"
 
 
 def _counts(rng: np.random.Generator) -> Iterator[Case]:
@@ -31,8 +35,8 @@ def _counts(rng: np.random.Generator) -> Iterator[Case]:
         yield (rng.integers(1, 100, V).tolist(),)
 
 
-def _clash(codes: Sequence[str]) -> tuple[str, str] | None:
-    return next(((a, b) for a, b in permutations(codes, 2) if b.startswith(a)), None)
+def _clash(codes: Sequence[str]) -> bool:
+    return any(b.startswith(a) for a, b in permutations(codes, 2))
 
 
 def _turns_taken(codes: Sequence[str], counts: Sequence[int]) -> int:
@@ -41,22 +45,18 @@ def _turns_taken(codes: Sequence[str], counts: Sequence[int]) -> int:
 
 def _judge_codes(codes: list[str], counts: list[int]) -> str | None:
     """Any tree with as few turns as Huffman's passes, so ties and sides are the reader's."""
+    if set("".join(codes)) in ({"0"}, {"1"}):
+        return _ONE_DIGIT
     if "" in codes and any(codes):
-        return _UNFINISHED
+        return _EQUAL_COUNTS if counts.count(counts[codes.index("")]) > 1 else _UNFINISHED
     if len(codes) > 2 and set(codes) == {"0", "1"}:
-        return _REPLACED
+        return _ONE_TURN
     if any(not code or set(code) - {"0", "1"} for code in codes):
         return "Each word's code must be a string of one or more of the characters 0 and 1."
-    if clash := _clash(codes):
-        if clash[0] == clash[1]:
-            return f"Two words have the same code, `{clash[0]}`. Each needs a leaf of its own."
-        if not _clash([code[::-1] for code in codes]):
-            return _BACKWARDS
-        return (
-            f"The code `{clash[1]}` begins with the code `{clash[0]}`, so they cannot both lead "
-            "to leaves. At each join, every word of one group gains a 0, and every word of the "
-            "other a 1."
-        )
+    if _clash(codes):
+        return _FORGOTTEN if _clash([code[::-1] for code in codes]) else _BACKWARDS
+    if any(len({code[end] for code in codes}) == 1 for end in (0, -1)):
+        return _SHARED_TURN
     taken, fewest = _turns_taken(codes, counts), _turns_taken(huffman_codes(counts), counts)
     if taken == fewest:
         return None
@@ -64,7 +64,7 @@ def _judge_codes(codes: list[str], counts: list[int]) -> str | None:
     best = [len(code) for code in huffman_codes(sorted(counts))]
     if lengths in (best, best[::-1]) and len(set(lengths)) > 1:
         return _REORDERED
-    for name, wrong in [(_COMMONEST_JOINED, _commonest_joined), (_NOT_SORTED_AGAIN, _one_chain)]:
+    for name, wrong in [(_NOT_SORTED_AGAIN, _one_chain), (_COMMONEST_JOINED, _commonest_joined)]:
         if lengths == [len(code) for code in wrong(counts)]:
             return name
     if len(set(lengths)) == 1:
@@ -84,6 +84,21 @@ def _one_chain(counts: list[int]) -> list[str]:
 
 def _commonest_joined(counts: list[int]) -> list[str]:
     return _one_chain([-count for count in counts])
+
+
+def _found_by_count(counts: list[int]) -> list[str]:
+    codes = huffman_codes(counts)
+    return [code * (counts.index(counts[word]) == word) for word, code in enumerate(codes)]
+
+
+def _numbered(counts: list[int]) -> list[str]:
+    digits = (len(counts) - 1).bit_length()
+    return [f"{word:0{digits}b}" for word in range(len(counts))]
+
+
+def _joined_to_nothing(counts: list[int]) -> object:
+    one, other = [sum(counts)][:2]
+    return one + other
 
 
 HUFFMAN_CODES = Exercise(
@@ -132,16 +147,51 @@ HUFFMAN_CODES = Exercise(
             [lambda counts: [code[1:] for code in huffman_codes(counts)]],
         ),
         Mistake(
-            _REPLACED,
+            _ONE_TURN,
             "A code needs a turn for every fork above its word. Put the new turn in front of the "
-            'old ones: `"0" + code`.',
+            'old ones, `"0" + code`, and put the joined group back to be joined again.',
             [lambda counts: [code[0] for code in huffman_codes(counts)]],
+        ),
+        Mistake(
+            _ONE_DIGIT,
+            "At each join, every word of one group gains a 0, and every word of the other a 1.",
+            [
+                lambda counts: [code.replace("1", "0") for code in huffman_codes(counts)],
+                lambda counts: [code.replace("1", "") for code in huffman_codes(counts)],
+            ],
+        ),
+        Mistake(
+            _FORGOTTEN,
+            "One code equals another, or begins with it, so they cannot both lead to leaves. The "
+            "joined group must hold the words of both its halves, and all of them gain a turn at "
+            "its next join.",
+            [lambda counts: [code[-2:] for code in huffman_codes(counts)]],
+        ),
+        Mistake(
+            _SHARED_TURN,
+            "A turn that every word takes tells none of them apart. Start each code as the empty "
+            "string, and stop when one group is left: the root needs no turn.",
+            [
+                lambda counts: [code + "0" for code in huffman_codes(counts)],
+                lambda counts: ["1" + code for code in huffman_codes(counts)],
+            ],
+        ),
+        Mistake(
+            _EQUAL_COUNTS,
+            "A count does not say which word it belongs to: `counts.index` always finds the first. "
+            "Keep each word's index, from `enumerate`.",
+            [_found_by_count],
+        ),
+        Mistake(
+            "the loop goes on with one group left",
+            "A join needs two groups. Repeat it while `len(groups) > 1`.",
+            [_joined_to_nothing],
         ),
         Mistake(
             _EVEN,
             "Sort the groups again before every join, and take the two with the smallest counts. "
             "Then the common words will end up near the root.",
-            [lambda counts: [f"{i:0{len(counts).bit_length()}b}" for i in range(len(counts))]],
+            [_numbered],
         ),
     ],
 )
