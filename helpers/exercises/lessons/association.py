@@ -227,18 +227,30 @@ def _hands(first: Array, second: Array, rng: np.random.Generator) -> list[Array]
     return np.split(rng.permutation(np.r_[first, second]), [len(first)])
 
 
-def _measuring(gap: Function) -> Function:
-    """A test that takes `gap(one hand, the other, first, second)` for a round's gap."""
-    return _dealing(lambda a, b, rng: [np.array(gap(*_hands(a, b, rng), a, b)), np.zeros(1)])
-
-
-def _dealing(deal: Callable[[Array, Array, np.random.Generator], list[Array]]) -> Function:
+def _repeating(gap: Callable[[Array, Array, np.random.Generator], float]) -> Function:
     def test(first: Array, second: Array, rounds: int, rng: np.random.Generator) -> object:
-        hands = [deal(first, second, rng) for _ in range(rounds)]
-        gaps = np.array([one.mean() - other.mean() for one, other in hands])
+        gaps = np.array([gap(first, second, rng) for _ in range(rounds)])
         return gaps, (np.sum(gaps >= first.mean() - second.mean()) + 1) / (rounds + 1)
 
     return test
+
+
+def _measuring(gap: Callable[[Array, Array, Array, Array], float]) -> Function:
+    """A test that deals rightly, and takes `gap(first, second, one hand, the other)`."""
+
+    def one_round(first: Array, second: Array, rng: np.random.Generator) -> float:
+        one, other = _hands(first, second, rng)
+        return gap(first, second, one, other)
+
+    return _repeating(one_round)
+
+
+def _dealing(deal: Callable[[Array, Array, np.random.Generator], list[Array]]) -> Function:
+    def one_round(first: Array, second: Array, rng: np.random.Generator) -> float:
+        one, other = deal(first, second, rng)
+        return float(one.mean() - other.mean())
+
+    return _repeating(one_round)
 
 
 PERMUTATION_TEST = Exercise(
@@ -275,11 +287,11 @@ PERMUTATION_TEST = Exercise(
             "Cut each shuffle in two, take the mean of each part, and subtract. Both means must "
             "come from that round's shuffle.",
             [
-                _measuring(lambda one, other, first, second: one.sum() - other.sum()),
-                _measuring(lambda one, other, first, second: one.mean()),
-                _measuring(lambda one, other, first, second: one.mean() - second.mean()),
-                _measuring(lambda one, other, first, second: first.mean() - other.mean()),
-                _measuring(lambda one, other, a, b: one.mean() - np.r_[a, b].mean()),
+                _measuring(lambda first, second, one, other: one.sum() - other.sum()),
+                _measuring(lambda first, second, one, other: one.mean()),
+                _measuring(lambda first, second, one, other: one.mean() - second.mean()),
+                _measuring(lambda first, second, one, other: first.mean() - other.mean()),
+                _measuring(lambda a, b, one, other: one.mean() - np.r_[a, b].mean()),
             ],
         ),
         Mistake(
