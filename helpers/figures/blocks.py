@@ -78,7 +78,7 @@ def explore_block(block_weights: Callable[[int, int, int, int], Array]) -> Explo
         facts = [
             (f"{A[:, :L].sum() / (L * targets):.0%}", "of the pairs fit inside a block"),
             (f"{np.mean(A != 0):.0%}", f"of its {A.size:,} scores have a weight"),
-            (number(A[:, L:].sum() / K, 0), "draws become one negative"),
+            (number(A[:, L:].sum() / K, 0), "of the loop's draws per negative"),
             (number((2 * L + K) / L, 1), "vectors are fetched for a token,"),
         ]
         for i, (value, meaning) in enumerate(facts):
