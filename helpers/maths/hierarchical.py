@@ -1,7 +1,7 @@
 """Hierarchical softmax: a word as a path through a tree of yes-or-no choices (lesson 21).
 
-v (N,) is the centre's input vector. A path has L forks, whose output vectors are the rows of
-U (L, N), and `turns` (L,) holds 0 where it goes left and 1 where it goes right.
+v (N,) is the centre's input vector. A path has n forks, whose output vectors are the rows of
+U (n, N), and `turns` (n,) holds 0 where it goes left and 1 where it goes right.
 """
 
 from collections.abc import Sequence
@@ -34,6 +34,6 @@ def path_probability(v: Array, U: Array, turns: Indices) -> float:
 
 
 def path_gradients(v: Array, U: Array, turns: Indices) -> tuple[Array, Array]:
-    """Return dv (N,) and dU (L, N), the gradients of -log of the path's probability."""
+    """Return dv (N,) and dU (n, N), the gradients of -log of the path's probability."""
     dz = sigmoid(U @ v) - turns
     return dz @ U, np.outer(dz, v)

@@ -288,7 +288,7 @@ PATH_GRADIENTS = Exercise(
     hints=[
         "Find dz first, with an entry for each fork: the chance of going right, less the turn.",
         "v takes part in every fork's score, so dv adds up each row of U times its entry of dz.",
-        "`dz @ U` is (N,), and `np.outer(dz, v)` is (L, N).",
+        "`dz @ U` is (N,), and `np.outer(dz, v)` is (n, N).",
     ],
     mistakes=[
         Mistake(
