@@ -4,6 +4,7 @@ A piece is a run of characters between spaces, such as `Tax,`. Nearly every piec
 before, so NumPy looks them all up at once in a cache, and only the rest are tokenised.
 """
 
+import gc
 import itertools
 from collections import defaultdict
 
@@ -35,6 +36,7 @@ class Numbering:
         words = "\n".join(self.number_of)  # made afresh, they will not pin the tables' pages
         self.number_of.clear()
         del self._pieces, self._cache
+        gc.collect()  # Python keeps some freed tuples for reuse, and they would pin pages too
         return words.split("\n") if words else []
 
     def of_text(self, text: str) -> Indices:

@@ -8,7 +8,8 @@ from helpers.embeddings.provenance import Settings
 MOST_BYTES = 16 * 10**9
 BATCHES_AT_ONCE = 4  # whose weights are worked out together, which saves many small calls
 
-_TOKENS_A_BATCH = 1152  # more gain little speed, and sum more updates into one row
+# More gain little speed, and sum more updates into one row.
+_TOKENS_A_BATCH = {"skipgram": 1152, "cbow": 1600}
 _FEWEST_STEPS = 2000  # a small text gets smaller batches, so that it still takes this many
 _MOST_NEGATIVES = 2000
 
@@ -34,13 +35,13 @@ def choose_sizes(settings: Settings, tokens_in_all: float) -> Sizes:
     # The K negatives stand for all those that the block's targets would have drawn. If one
     # stands for too many, its row takes a leap, and the vectors are worse.
     draws = L * (settings.window + 1 if skipgram else 1) * settings.negatives
-    draws_each = (30 if settings.subwords else 60) if skipgram else 5
+    draws_each = (30 if settings.subwords else 60) if skipgram else 3.4
     K = min(max(math.ceil(draws / draws_each), 12), _MOST_NEGATIVES)
-    B = max(1, int(min(_TOKENS_A_BATCH, tokens_in_all / _FEWEST_STEPS) // L))
+    B = max(1, int(min(_TOKENS_A_BATCH[settings.model], tokens_in_all / _FEWEST_STEPS) // L))
     # A lone negative's gradient must seldom be shortened, or the targets' pull goes unanswered.
     # A common n-gram is in far more of a batch than any word is. If it overshoots, the rare ones
     # make up for it, and a word that lacks those gets a poor vector.
-    usual = 15 if settings.subwords else 30 if skipgram else 20
+    usual = 15 if settings.subwords else 30 if skipgram else 12
     # The compiled step clips each block alone, where no other's pull offsets a negative's push.
     slack = 2 if settings.compiled and skipgram and not settings.subwords else 1
     return Sizes(B, L, K, longest=slack * max(usual, draws / K / 2))
