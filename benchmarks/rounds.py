@@ -48,7 +48,7 @@ def in_rounds(model: Model, lane: Lane, threads: int) -> None:
             for own.number, batch in zip(numbers, batches, strict=True):
                 model.learn(batch, RATE, measure=False)
             barrier.wait()
-            edges = np.quantile(held[0][0], np.arange(1, threads) / threads) if threads > 1 else []
+            edges = np.quantile(held[0][0], np.arange(1, threads) / threads)
             for number in range(_LANES):
                 rows, steps, limit = held[number]
                 ends = [0, *np.searchsorted(rows, edges), len(rows)]

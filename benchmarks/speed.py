@@ -60,9 +60,9 @@ def main() -> None:
             for who, own in results.items():
                 ratio = "" if own is theirs else verdict(own, theirs)
                 print(f"| {race} | {who} | {_figures(own)} | {ratio} |", flush=True)
-    if arguments.csv:
-        with replacing(arguments.csv) as scratch:
-            scratch.write_text("\n".join(runs) + "\n", encoding="utf-8")
+            if arguments.csv:  # after each race, so that an interrupt loses one at most
+                with replacing(arguments.csv) as scratch:
+                    scratch.write_text("\n".join(runs) + "\n", encoding="utf-8")
 
 
 def verdict(ours: list[Result], theirs: list[Result]) -> str:
