@@ -98,24 +98,24 @@ def final_losses(setting: str, runs: Mapping[str, Mapping[int, float]], baseline
 )
 def race(runs: pd.DataFrame) -> Figure:
     """Draw the recorded benchmark: a bar for the median of each trainer's runs, and a dot each."""
-    figure = new_figure(8, 2.6)
+    figure = new_figure(8, 2.9)
     left, right = figure.subplots(1, 2, sharey=True)
     rows = [
-        (model, who, f"{name}, {who}")
+        (model, who, f"{name}, {trainer}")
         for model, name in [("skipgram", "skip-gram"), ("cbow", "CBOW")]
-        for who in ["ours", "gensim"]
+        for who, trainer in [("gensim", "gensim"), ("ours", "ours"), ("compiled", "ours compiled")]
     ]
-    places = [0, 1, 2.4, 3.4]
+    places = [0, 1, 2, 3.4, 4.4, 5.4]
     for ax, column, scale, form in [(left, "seconds", 1, ".0f"), (right, "analogies", 100, ".1f")]:
         for y, (model, who, _) in zip(places, rows, strict=True):
             values = scale * runs[(runs.race == model) & (runs.who == who)][column].to_numpy()
             middle = float(np.median(values))
-            ax.barh(y, middle, 0.8, color=tint(INPUT if who == "ours" else MUTED, 0.6))
+            ax.barh(y, middle, 0.8, color=tint(MUTED if who == "gensim" else INPUT, 0.6))
             ax.plot(values, [y] * len(values), ".", color=INK, ms=4)
             ax.annotate(f"{middle:{form}}", (max(values), y), (6, -3), textcoords="offset points")
         ax.margins(x=0.14)
         ax.tick_params(axis="y", length=0, labelcolor=INK, labelsize=10)
-    left.set(xlabel="seconds to read and train", ylim=(4, -0.6))
+    left.set(xlabel="seconds to read and train", ylim=(6, -0.6))
     left.set_yticks(places, [label for *_, label in rows])
     right.set(xlabel="analogy questions right, %")
     return figure
