@@ -15,15 +15,18 @@ MAY_IMPORT = {
     "formats": {"maths", "files"},
     "kernel": {"notes", "files"},
     "embeddings": {"maths", "formats", "files"},
+    "language": {"maths", "formats", "downloads", "files"},
     "trainer": {"maths", "embeddings", "cores"},
     "drawing": {"maths", "formats", "embeddings", "kernel", "notes", "files"},
-    "figures": {"maths", "formats", "embeddings", "drawing", "lessons", "kernel", "notes", "files"},
+    "figures": {"maths", "formats", "embeddings", "language", "drawing", "lessons", "kernel"}
+    | {"notes", "files"},
     "lessons": {"maths"},
     "exercises": {"maths", "lessons", "kernel", "notes"},
     "slides": set(),
     "homework": {"exercises", "lessons"},
     "marking": {"formats", "homework", "exercises", "lessons", "kernel", "cores", "notes", "files"},
-    "course": {"slides", "marking", "homework", "exercises", "lessons", "kernel", "notes", "files"},
+    "course": {"slides", "marking", "homework", "exercises", "lessons", "language", "kernel"}
+    | {"notes", "files"},
 }
 
 

@@ -67,6 +67,7 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--lessons", type=_lessons, nargs="+", default=[], metavar="NN", help="only these"
         )
+    commands.add_parser("download", help="fetch lesson 29's two models, 450 MB in all")
     refresh = commands.add_parser("refresh", help="rewrite the lists, and run these lessons again")
     refresh.add_argument("notebooks", type=Path, nargs="*", metavar="NOTEBOOK")
     return parser
@@ -98,6 +99,11 @@ def _run(arguments: argparse.Namespace) -> None:
             colab = Colab.of(arguments.colab, arguments.colab_folder) if arguments.colab else None
             said = export(chosen or lesson_paths(), arguments.folder, colab, arguments.homework)
             print("\n".join(said))
+        case "download":
+            from helpers.language import published
+
+            for source in published.SOURCES:
+                print(f"{source.name} is in {source.fetch()}")
         case "refresh":
             from helpers.course.refresh import refresh, refresh_lists
 

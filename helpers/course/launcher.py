@@ -22,13 +22,14 @@ STATE = VENV / "state"  # what Jupyter and others would otherwise keep in the ho
 REQUIREMENTS = ("pyproject.toml", "requirements.txt", "constraints.txt")
 PIP_INSTALL = ("-m", "pip", "install", "--disable-pip-version-check")
 
-COMMANDS = ("check", "copy", "export", "homework", "site", "test")
+COMMANDS = ("check", "copy", "download", "export", "homework", "site", "test")
 HELP = """\
 Set up the course inside this folder, and then:
 
   python start.py [OPTIONS]        open the lessons. Options go to JupyterLab, as in --port 9000
   python start.py check [PATH]     mark your own answers, or those under a path
   python start.py copy DIR         copy the lessons to a folder, keeping any changes there
+  python start.py download         fetch lesson 29's models now, to use it offline later
   python start.py export DIR       write a solved edition, slides, and an nbgrader course
   python start.py homework PY DIR  write a homework's notebooks, from its .py file
   python start.py site             build a website of the lessons and docs
@@ -95,7 +96,7 @@ def main(arguments: list[str]) -> int:
             return build_site()
         if arguments[:1] == ["check"]:
             return check(arguments[1:])
-        if arguments[:1] in (["copy"], ["export"], ["homework"]):
+        if arguments[:1] in (["copy"], ["download"], ["export"], ["homework"]):
             return hand_over(["-P", "-m", "helpers.course", *arguments], Path.cwd())
         if failed := python("-m", "helpers.course", "copy", "work"):
             return failed

@@ -1,4 +1,4 @@
-"""Cutting text into words."""
+"""Cutting text into words, and into sentences."""
 
 import unicodedata
 
@@ -9,6 +9,9 @@ import regex
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['\u200c\u200d][\p{L}\p{M}\p{N}]+)*")
 # Curly apostrophes become straight. Soft hyphens and word joiners are invisible, and are dropped.
 _CLEAN = str.maketrans("\u2018\u2019\u02bc", "'''", "\u00ad\u2060")
+
+# Two small letters or digits must come before the stop, so that "Mr." and "U.S." end nothing.
+_SENTENCE_END = regex.compile(r"(?<=[a-z0-9]{2}[.?!])\s+(?=[A-Z])")
 
 # The start of what is too long for a word, in a script that is written without spaces.
 PHRASE = regex.compile(
@@ -27,6 +30,11 @@ def tokenize(text: str) -> list[str]:
     if text.isascii() and text.isalnum():  # one plain word, which is most of what a corpus asks
         return [text.lower()]
     return _WORD.findall(_cleaned(text).lower())
+
+
+def sentences(paragraph: str) -> list[str]:
+    """Cut an English paragraph at the ends of its sentences."""
+    return _SENTENCE_END.split(paragraph)
 
 
 def folded(word: str) -> str:

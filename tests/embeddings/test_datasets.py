@@ -85,7 +85,7 @@ def test_the_sweep_scores_every_run_on_the_same_questions():
 
 
 def test_an_unknown_measurement_is_explained():
-    with pytest.raises(ValueError, match='"speed" or "sweep"'):
+    with pytest.raises(ValueError, match='"speed", "sweep" or "transformer"'):
         datasets.measurements("size")
 
 

@@ -1,0 +1,113 @@
+"""Lesson 25's functions, put to work on whole texts.
+
+A symbol is a string with one character for each of its bytes, as Latin-1 reads them.
+"""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+import regex
+
+from helpers.maths import Indices
+from helpers.maths.tokens import Pair, encode_word, merge_pair
+
+# GPT-2's rule. A piece is an ending such as 's, or a run of letters, of digits or of other marks
+# with the space before it, or the blanks that are left over.
+_PIECE = regex.compile(r"'(?:[stmd]|re|ve|ll)| ?(?:\p{L}+|\p{N}+|[^\s\p{L}\p{N}]+)|\s+(?!\S)|\s+")
+
+EncodeWord = Callable[[str, Sequence[Pair]], Sequence[str]]
+
+
+def pieces(text: str) -> list[str]:
+    """Cut a text where no token may cross. Joined again, the pieces are the text."""
+    if not isinstance(text, str):
+        raise ValueError(f"Give one string of text. This is a {type(text).__name__}.")
+    return _PIECE.findall(text)
+
+
+def as_bytes(text: str) -> str:
+    """Spell a text in UTF-8, with one character for each byte."""
+    return text.encode(errors="replace").decode("latin-1")
+
+
+def learn_merges_quickly(
+    words: Sequence[list[str]], counts: Sequence[int], rounds: int
+) -> list[Pair]:
+    """Return what `learn_merges` would, counting again only in the words that a merge changes."""
+    words, found = list(words), Counter[Pair]()
+    holders = defaultdict[Pair, set[int]](set)
+
+    def tally(i: int, sign: int) -> Iterable[Pair]:
+        for pair in pairwise(words[i]):
+            found[pair] += sign * counts[i]
+            holders[pair].add(i)
+        return pairwise(words[i])
+
+    for i in range(len(words)):
+        tally(i, 1)
+    queue, merges = sorted((-count, pair) for pair, count in found.items()), list[Pair]()
+    while queue and len(merges) < rounds:
+        minus_count, best = heapq.heappop(queue)
+        if found[best] != -minus_count or not minus_count:  # an entry that is out of date
+            continue
+        merges.append(best)
+        changed = set[Pair]()
+        for i in list(holders[best]):
+            changed.update(tally(i, -1))
+            words[i] = merge_pair(words[i], best)
+            changed.update(tally(i, 1))
+        for pair in changed:
+            heapq.heappush(queue, (-found[pair], pair))
+    return merges
+
+
+class Tokeniser:
+    """Turns text into token numbers and back, by `encode_word` and a list of merges.
+
+    `tokens` lists the symbols. Unless it is given, it is the 256 bytes and then one for each merge.
+    """
+
+    def __init__(
+        self,
+        merges: Sequence[Pair],
+        encode_word: EncodeWord = encode_word,
+        tokens: Sequence[str] = (),
+    ) -> None:
+        self.merges, self._encode_word = [(left, right) for left, right in merges], encode_word
+        self.tokens = list(tokens) or [*map(chr, range(256)), *map("".join, self.merges)]
+        self._index_of = {token: i for i, token in enumerate(self.tokens)}
+        self._rank_of = {"".join(pair): rank for rank, pair in enumerate(self.merges)}
+        self._longest = max(map(len, self.tokens))
+
+    def encode(self, text: str) -> Indices:
+        """Return the numbers (n,) of a text's tokens."""
+        cut = pieces(text)
+        numbers = {piece: self._numbers(as_bytes(piece)) for piece in set(cut)}
+        return np.fromiter(chain.from_iterable(map(numbers.__getitem__, cut)), np.int64)
+
+    def decode(self, numbers: Iterable[int]) -> str:
+        """Return the text. Bytes that make no whole character become �."""
+        return self._bytes(numbers).decode(errors="replace")
+
+    def labels(self, numbers: Iterable[int]) -> list[str]:
+        """Write each token for a reader: · is a space, and \\xc3 a byte of some character."""
+        written = (self._bytes([i]).decode(errors="backslashreplace") for i in numbers)
+        visible = (w if w.isprintable() else w.encode("unicode_escape").decode() for w in written)
+        return [token.replace(" ", "·") for token in visible]
+
+    def __repr__(self) -> str:
+        return f"<Tokeniser: {len(self.tokens):,} tokens>"
+
+    def _bytes(self, numbers: Iterable[int]) -> bytes:
+        return "".join(self.tokens[i] for i in numbers).encode("latin-1")
+
+    def _numbers(self, word: str) -> list[int]:
+        # Only a merge whose result is somewhere in the word can matter, and those are few.
+        n = len(word)
+        parts = {word[i:j] for i in range(n) for j in range(i + 2, min(n, i + self._longest) + 1)}
+        ranks = sorted(self._rank_of[part] for part in parts if part in self._rank_of)
+        symbols = self._encode_word(word, [self.merges[rank] for rank in ranks])
+        return [self._index_of[symbol] for symbol in symbols]
