@@ -104,7 +104,10 @@ class Search:
         return self._like(trial, self.model.with_omissions(trial)) if self._is_firm(trial) else None
 
     def _is_firm(self, trial: Trial) -> bool:
-        return trial.is_telling() and not self.mending.is_a_guess(trial)
+        # Right numbers of the wrong type would match any edit of the model that does nothing.
+        key, cases = self.bench.key, self.bench.needed
+        differs = not all(key.are_alike(trial[i].digest, key.expected[i].digest) for i in cases)
+        return differs and trial.is_telling() and not self.mending.is_a_guess(trial)
 
     def _by_an_edit(self, trial: Trial, is_drastic: bool = False) -> Meeting | None:
         edited = (t for t in self.mending.possible(trial) if t.slip.is_drastic == is_drastic)

@@ -158,7 +158,8 @@ CERTAIN = [
         "NumPy takes it as one argument: `np.zeros((rows, columns))`, `np.concatenate([a, b])`.",
         [f"np.{f}(A, B) -> np.{f}((A, B))" for f in ("zeros", "ones", "empty", "array")]
         + [f"np.{f}(A, B) -> np.{f}([A, B])" for f in ("concatenate", "hstack", "vstack", "stack")],
-        error="^TypeError.*(data type|scalar ind|as an integer|not understood|Field elements)",
+        error="^TypeError(?!.*float.* as an integer)"
+        ".*(data type|scalar ind|as an integer|not understood|Field elements)",
     ),
     Slip(
         "a function for one number is given an array",

@@ -4,12 +4,14 @@ import re
 from dataclasses import replace
 from itertools import combinations, product
 
+import numpy as np
 import pytest
 from checking import told, verdict_of
 
 from helpers.exercises import trials
 from helpers.exercises.checker import check
 from helpers.exercises.edits.programs import compiled
+from helpers.exercises.feedback import feedback
 from helpers.exercises.patches import DoesNotApply, model_namespace, model_text, patched
 from helpers.lessons import catalogue
 
@@ -215,3 +217,24 @@ def test_the_notation_of_patches(patch, expected):
 def test_a_patch_that_does_not_fit_says_so():
     with pytest.raises(DoesNotApply, match="has no `q`"):
         patched("def f(a):\n    return a", "q -> a")
+
+
+def test_a_size_made_with_one_slash_is_not_blamed_on_its_brackets():
+    def split_heads(X, heads):
+        return X.reshape(*X.shape[:-1], heads, X.shape[-1] / heads).swapaxes(-2, -3)
+
+    verdict = check(catalogue.by_name()["split_heads"], split_heads)
+    assert verdict.names == ["`//` and `/` are mixed up"]
+
+
+def test_right_numbers_of_the_wrong_type_get_no_false_name():
+    def left_contexts(tokens, m):
+        contexts, targets = np.zeros((len(tokens) - m, m)), np.zeros(len(tokens) - m)
+        for i in range(len(targets)):
+            contexts[i], targets[i] = tokens[i : i + m], tokens[i + m]
+        return contexts, targets
+
+    spec = catalogue.by_name()["left_contexts"]
+    verdict = check(spec, left_contexts)
+    assert (verdict.state, verdict.names) == ("wrong", [])
+    assert "should hold integers" in feedback(spec, left_contexts, verdict).text()
