@@ -2,6 +2,8 @@
 
 import ast
 import copy
+import importlib
+import inspect
 import re
 
 from lesson_tools import code_cells, every_lesson, exercise_cells, is_compared, text_of
@@ -90,3 +92,26 @@ def test_every_saved_verdict_holds(path):
 @every_lesson
 def test_maths_avoids_macros_that_github_refuses(path):
     assert not re.findall(r"\\(?:operatorname|newcommand|mbox|phantom|def)\b", prose(path))
+
+
+@every_lesson
+def test_a_formula_that_part_4_shows_is_the_one_that_is_tested(path):
+    """Those lessons print whole models, and later lessons import them from helpers/maths."""
+    stems = [lesson.stem[3:] for lesson in catalogue.in_part(4)]
+    modules = [importlib.import_module(f"helpers.maths.{stem}") for stem in stems]
+    tested = {name: value for module in modules for name, value in vars(module).items()}
+    for cell in code_cells(read_notebook(path)) if path.stem[3:] in stems else []:
+        for node in ast.parse(cell.source).body:
+            if (
+                isinstance(node, ast.FunctionDef)
+                and node.name in tested
+                and not node.decorator_list
+            ):
+                assert ast.unparse(node) == unannotated(tested[node.name])
+
+
+def unannotated(function):
+    tree = ast.parse(re.sub(r"(?m)^( +\w+): [\w\[\]]+ =", r"\1 =", inspect.getsource(function)))
+    for node in ast.walk(tree):
+        node.annotation = node.returns = None
+    return ast.unparse(tree)

@@ -33,6 +33,8 @@ _ADVICE = {
     r"\*Run\*, then \*Run Selected Cell and All Below\*": "*Runtime*, then *Run cell and below*",
     r"\*Kernel\*, then \*Restart Kernel\*": "*Runtime*, then *Restart session*",
     r"On Binder, download": "Download",
+    r"as you last saved them, in this folder\.": "from Colab's files. So download yours, and "
+    "upload them with the folder icon on the left. Each must have its lesson's own file name.",
     r"If the notebook is running on your own computer, .*? upload it first\.": "Upload your text "
     "with this button, or with the folder icon on the left. Colab forgets it when you leave.",
 }

@@ -4,12 +4,24 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Circle
 
 from helpers.drawing import diagram
+from helpers.drawing.lettering import text_width
 from helpers.drawing.picture import picture
 from helpers.drawing.style import GROUPS, MUTED, tint
 from helpers.lessons.catalogue import PARTS, in_part
+from helpers.lessons.spec import Lesson
 
 _STEP = 0.47
 _RADIUS = 0.17
+
+
+def _gist(lesson: Lesson) -> str:
+    return "optional: " * lesson.is_optional + lesson.gist
+
+
+def _width(part: int) -> float:
+    """Return the inches that a part's column needs, with the line to the next."""
+    texts = (max(text_width(one.title, 10), text_width(_gist(one), 8.5)) for one in in_part(part))
+    return max(max(texts) + 0.78, text_width(PARTS[part], 9.5, bold=True) + 0.35)
 
 
 @picture(
@@ -21,12 +33,12 @@ _RADIUS = 0.17
 )
 def course_map() -> Figure:
     """Draw each part as a column of stops, joined to the next."""
-    width = min(3.4, 8 / len(PARTS))
+    widths = [_width(part) for part in PARTS]
     top = _STEP * max(len(in_part(part)) for part in PARTS)
-    figure, ax = diagram.new_diagram(width * len(PARTS), top + 0.8)
+    figure, ax = diagram.new_diagram(sum(widths) - 0.2, top + 0.8)
     for part, name in enumerate(PARTS.values()):
         lessons = in_part(part + 1)
-        x, colour = 0.35 + part * width, GROUPS[part]
+        x, width, colour = 0.25 + sum(widths[:part]), widths[part], GROUPS[part]
         ys = [top - _STEP * i for i in range(len(lessons))]
         heading = f"Part {part + 1}\n{name}"
         diagram.label(
@@ -39,12 +51,12 @@ def course_map() -> Figure:
             ax.plot(*route, color=MUTED, lw=1.3, zorder=0)
             diagram.arrow(ax, (turn, top), (x + width - _RADIUS, top))
         for y, lesson in zip(ys, lessons, strict=True):
-            here, gist = lesson.number == "00", "optional: " * lesson.is_optional + lesson.gist
+            here = lesson.number == "00"
             fill = colour if here else tint(colour, 0.15)
             ax.add_patch(Circle((x, y), _RADIUS, fc=fill, ec=colour, lw=1.5, zorder=2))
             diagram.label(
                 ax, (x, y - 0.01), lesson.number, "white" if here else colour, weight="bold"
             )
             diagram.label(ax, (x + 0.3, y + 0.08), lesson.title, ha="left")
-            diagram.label(ax, (x + 0.3, y - 0.1), gist, MUTED, ha="left", fontsize=8.5)
+            diagram.label(ax, (x + 0.3, y - 0.1), _gist(lesson), MUTED, ha="left", fontsize=8.5)
     return figure

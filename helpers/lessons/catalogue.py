@@ -7,7 +7,12 @@ from functools import cache
 import helpers.lessons
 from helpers.lessons.spec import Exercise, Lesson
 
-PARTS = {1: "Learning from numbers", 2: "word2vec", 3: "Judging and using vectors"}
+PARTS = {
+    1: "Learning from numbers",
+    2: "word2vec",
+    3: "Judging and using vectors",
+    4: "From word2vec to transformers",
+}
 
 
 @cache

@@ -82,7 +82,7 @@ def mark_script(
         if getattr(names.get("exercise"), "__module__", "").startswith("helpers."):
             names["exercise"] = lambda given: given if callable(given) else lambda answer: answer
         try:
-            _take(step, node, f"cell {number}", names, script.lazy_annotations)
+            take_step(step, node, f"cell {number}", names, script.lazy_annotations)
         except (Exception, SystemExit) as error:
             said = f"`{line}` failed. {type(error).__name__}: {error}"
             if step.cell == script.code and not _is_of_the_place(error, script):
@@ -129,7 +129,7 @@ def _tried(spec: Exercise, answer: Function) -> Mark:
     return Mark("wrong", results=[works_in_singles(function), calls])
 
 
-def _take(step: Step, node: ast.stmt, file: str, names: dict[str, Any], lazy: bool) -> None:
+def take_step(step: Step, node: ast.stmt, file: str, names: dict[str, Any], lazy: bool) -> None:
     if step.reference and isinstance(node, ast.FunctionDef):
         names[node.name] = catalogue.by_name()[step.reference].reference
         return

@@ -1,7 +1,7 @@
 """One head of attention, forwards and backwards (lesson 26).
 
-T tokens ask and S answer: Q is (T, d), K is (S, d), and V (S, e) holds their values. Any of these
-may have further axes in front, for a batch or for heads.
+T tokens ask and S answer: Q is (T, d), K is (S, d), and V (S, d_v) holds their values. Any of
+these may have further axes in front, for a batch or for heads.
 """
 
 import numpy as np
@@ -25,7 +25,7 @@ def attention_weights(Q: Array, K: Array, mask: Mask) -> Array:
 
 
 def self_attention(X: Array, W_q: Array, W_k: Array, W_v: Array) -> tuple[Array, Array]:
-    """Let each row of X (..., T, N) look back. Return Y (..., T, e) and the weights A."""
+    """Let each row of X (..., T, N) look back. Return Y (..., T, d_v) and the weights A."""
     Q = X @ W_q
     K = X @ W_k
     V = X @ W_v
@@ -44,7 +44,7 @@ def softmax_backward(dA: Array, A: Array) -> Array:
 def attention_gradients(
     dY: Array, Q: Array, K: Array, V: Array, A: Array
 ) -> tuple[Array, Array, Array]:
-    """Return dQ, dK and dV, given dY (..., T, e) for Y = A @ V."""
+    """Return dQ, dK and dV, given dY (..., T, d_v) for Y = A @ V."""
     d = Q.shape[-1]
     dV = A.mT @ dY
     dA = dY @ V.mT

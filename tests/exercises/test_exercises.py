@@ -86,9 +86,12 @@ def test_subtly_wrong_answers_do_not_pass(spec):
 
 
 @pytest.mark.parametrize(("spec", "mistake"), MISTAKES)
+@pytest.mark.thorough
 def test_a_known_mistake_gets_its_own_message(spec, mistake):
     for version in mistake.versions:
-        answer = compiled(patched(model_text(spec), version), model_namespace(spec))
+        answer = version
+        if isinstance(version, str):
+            answer = compiled(patched(model_text(spec), version), model_namespace(spec))
         for seed in SEEDS:
             verdict = check(spec, answer, seed)
             assert verdict.names[:1] == [mistake.name], version

@@ -40,6 +40,7 @@ TEXTS = {
 @MODELS
 @pytest.mark.parametrize("compiled", [False, pytest.param(True, marks=COMPILED)])
 @pytest.mark.parametrize("text", TEXTS)
+@pytest.mark.thorough
 def test_with_the_defaults_each_word_s_neighbour_is_of_its_topic(model, text, compiled):
     vectors = train(topics(**TEXTS[text]), model, compiled=compiled, progress=False)
     for word in set(vectors.words) - {"the"}:

@@ -1,0 +1,73 @@
+"""The reader's saved answers to earlier lessons, as functions for a later one to call."""
+
+import ast
+from collections.abc import Mapping
+from pathlib import Path
+from types import FunctionType, SimpleNamespace
+
+from helpers.exercises.checker import check
+from helpers.files import PathLike, user_path
+from helpers.lessons import catalogue
+from helpers.lessons.spec import Exercise, Function
+from helpers.marking.answers import find_answer
+from helpers.marking.downloads import on_disk
+from helpers.marking.notebooks import Notebook, read_notebook
+from helpers.marking.scripts import Script, take_step, without_exercise
+from helpers.notes import Note
+
+
+def your_answers(*numbers: int, folder: PathLike = ".") -> SimpleNamespace:
+    """Return these lessons' exercises, and the functions that are built on them.
+
+    An answer that is blank or does not pass gives way to the course's version.
+    """
+    lessons = [one for one in catalogue.lessons() if int(one.number) in numbers]
+    found: dict[str, Function] = {}
+    built: dict[str, Function] = {}
+    lacking = []
+    for lesson in lessons:
+        notebook = _read(user_path(folder) / f"{lesson.stem}.ipynb")
+        for spec in lesson.exercises:
+            own = _saved(notebook, spec, found)
+            found[spec.name] = own or _beside(spec, found)[spec.name]
+            lacking += [] if own else [f"`{spec.name}`"]
+        built |= _beside(lesson.exercises[0], found)
+    which = "any of them" if len(lacking) == len(found) else ", ".join(lacking)
+    why = f"No passing answer is saved in this folder for {which}. The course's versions stand in."
+    title = f"{len(found) - len(lacking)} of these {len(found)} functions are your own."
+    Note("calm", title, (why,) if lacking else ()).show()
+    return SimpleNamespace(**(built | found))
+
+
+def _read(path: Path) -> Notebook:
+    return read_notebook(on_disk(path, (path.name,)))
+
+
+def _saved(notebook: Notebook, spec: Exercise, found: Mapping[str, Function]) -> Function | None:
+    script = find_answer(notebook, spec.name)
+    if not isinstance(script, Script):
+        return None
+    names: dict[str, object] = {"__name__": "__main__"}
+    try:
+        for number, step in enumerate(script.steps):
+            node = without_exercise(ast.parse(step.cell).body[step.index])
+            take_step(step, node, f"your {spec.name} ({number})", names, script.lazy_annotations)
+    except Exception:  # its own lesson says what is wrong with it
+        return None
+    answer = names.get(script.function)
+    if not callable(answer) or check(spec, answer).state != "right":
+        return None
+    names.update({name: found[name] for name in names.keys() & found.keys()})
+    return answer
+
+
+def _beside(spec: Exercise, found: Mapping[str, Function]) -> dict[str, Function]:
+    """Copy the functions of the reference's module, so that their calls reach those found."""
+    module = spec.reference.__globals__
+    names = dict(module)
+    for name, value in module.items():
+        if name in found:
+            names[name] = found[name]
+        elif isinstance(value, FunctionType) and value.__globals__ is module:
+            names[name] = FunctionType(value.__code__, names, name, value.__defaults__)
+    return {name: value for name, value in names.items() if isinstance(value, FunctionType)}

@@ -1,0 +1,211 @@
+"""The figures of lesson 26."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from helpers.drawing import diagram
+from helpers.drawing.backdrop import backdrop
+from helpers.drawing.bars import upright_bars
+from helpers.drawing.explorer import Explorer, checkbox, slider
+from helpers.drawing.lettering import Lettering
+from helpers.drawing.picture import picture
+from helpers.drawing.style import (
+    ERROR,
+    GROUPS,
+    HIDDEN,
+    INK,
+    INPUT,
+    MUTED,
+    OUTPUT,
+    WEIGHT,
+    label_powers_of_ten,
+    new_figure,
+    tint,
+)
+from helpers.figures.language_models import loss_curve
+from helpers.maths import Array, Mask
+
+
+@picture(
+    "Weights for the words of: the taxes that we raised last year. CBOW's are equal, a window's "
+    "grow towards the end, and the ones that we want fall mostly on taxes."
+)
+def three_means() -> Figure:
+    words = ["the", "taxes", "that", "we", "raised", "last", "year"]
+    shares = {
+        "CBOW: all alike": np.ones(7),
+        "lesson 14: by distance": np.arange(1.0, 8),
+        "wanted: by what they are": np.array([1.0, 14, 1, 1, 2, 0.5, 0.5]),
+    }
+    figure = new_figure(8, 2.1)
+    for ax, (title, share) in zip(figure.subplots(1, 3, sharey=True), shares.items(), strict=True):
+        ax.bar(words, share / share.sum(), color=tint(OUTPUT, 0.8))
+        ax.set_title(title)
+        ax.tick_params(axis="x", labelrotation=50, labelcolor=INK, length=0)
+    figure.axes[0].set_ylabel("weight")
+    return figure
+
+
+@picture(
+    "A row for each of three words. Its key meets the query to give a score, the scores become "
+    "weights, and the weighted values are added into one result."
+)
+def one_query(words: Sequence[str], q: Array, K: Array, V: Array, a: Array) -> Figure:
+    """Follow a query q (d,) through keys K (S, d), its weights a (S,) and values V (S, e)."""
+    figure, ax = diagram.new_diagram(8, 2.2)
+    diagram.grid(ax, (0.9, 0.45), q, WEIGHT)
+    diagram.label(ax, (0.8, 0.27), "query", ha="right")
+    for i, word in enumerate(words):
+        diagram.label(ax, (0.8, 1.62 - 0.36 * i), word, ha="right", weight="bold")
+    for left, table, colour, title in [
+        (0.9, K, INPUT, "keys"),
+        (2.5, (K @ q)[:, None], INPUT, "scores"),
+        (3.75, a[:, None], OUTPUT, "weights"),
+        (4.85, V, HIDDEN, "values"),
+        (6.6, a[:, None] * V, HIDDEN, "weighted"),
+    ]:
+        diagram.grid(ax, (left, 1.8), table, colour, title=title)
+    for start, end in [(1.98, 2.42), (3.08, 3.67)]:
+        diagram.arrow(ax, (start, 1.26), (end, 1.26))
+    for x, text in [(2.2, "· query"), (3.37, "softmax")]:
+        diagram.label(ax, (x, 1.45), text, MUTED, fontsize=8.5)
+    diagram.label(ax, (4.55, 1.26), "×", fontsize=13)
+    diagram.label(ax, (6.22, 1.26), "=", fontsize=13)
+    diagram.grid(ax, (6.6, 0.45), a @ V, HIDDEN, strong=True)
+    diagram.label(ax, (6.5, 0.27), "their sum", ha="right")
+    return figure
+
+
+@picture(
+    "The largest of ten weights against the length of the vectors. Unscaled it climbs towards 1. "
+    "Divided by the root of d it stays level."
+)
+def scaling(plain: Mapping[int, float], scaled: Mapping[int, float]) -> Figure:
+    """Plot {d: the mean of the largest weight}."""
+    figure = new_figure(6, 2.7)
+    ax = figure.subplots()
+    ax.semilogx(list(plain), list(plain.values()), "o-", color=ERROR, label="q · k")
+    ax.semilogx(list(scaled), list(scaled.values()), "s-", color=INPUT, label="q · k / √d")
+    label_powers_of_ten(ax.xaxis)
+    ax.set_xticks(list(plain))
+    ax.minorticks_off()
+    ax.set(xlabel="numbers in a query, d", ylabel="largest of ten weights", ylim=(0, 1))
+    ax.grid()
+    ax.legend(loc="center right")
+    return figure
+
+
+def weight_table(ax: Axes, tokens: Sequence[str], A: Array, size: float = 9) -> None:
+    """Shade A (T, T), with each row's token on its left and each column's beneath."""
+    ax.imshow(A, cmap="Oranges", vmin=0, vmax=1, aspect="auto", interpolation="nearest")
+    ax.set_xticks(range(len(tokens)), tokens, rotation=60, ha="right", rotation_mode="anchor")
+    ax.set_yticks(range(len(tokens)), tokens)
+    ax.tick_params(length=0, labelcolor=INK, labelsize=size)
+
+
+@picture(
+    "Three tables with a row for each word that looks: the scores, the scores with minus infinity "
+    "above the diagonal, and the weights, which are 0 there."
+)
+def masking(words: Sequence[str], Z: Array, mask: Mask, A: Array) -> Figure:
+    """Draw scores Z (T, T), what the mask leaves of them, and the weights A."""
+    figure, ax = diagram.new_diagram(8, 1.85)
+    tables = {"scores": Z, "masked": np.where(mask, Z, -np.inf), "weights": A}
+    for i, (title, table) in enumerate(tables.items()):
+        left, colour = 0.75 + 2.55 * i, OUTPUT if table is A else INPUT
+        diagram.grid(ax, (left, 1.2), table, colour, cell=(0.6, 0.36), strong=mask & (i > 0))
+        diagram.label(ax, (left + 0.9, 1.65), title, fontsize=10.5)
+        for j, word in enumerate(words):
+            diagram.label(ax, (left + 0.6 * j + 0.3, 1.33), word, MUTED, fontsize=9)
+            diagram.label(ax, (left - 0.06, 1.02 - 0.36 * j), word, ha="right", fontsize=9)
+    return figure
+
+
+@picture(
+    "Q and K make the scores Z, a softmax makes the weights A, and A and V make Y. The gradients "
+    "go back along the same arrows."
+)
+def flow() -> Figure:
+    figure, ax = diagram.new_diagram(7.5, 2)
+    places = {"Q": (0.6, 1.65), "K": (0.6, 0.85), "Z": (2.7, 1.25), "A": (4.8, 1.25)}
+    places |= {"V": (4.8, 0.3), "Y": (6.9, 0.8)}
+    for name, at in places.items():
+        colour = {"A": OUTPUT, "V": HIDDEN, "Y": HIDDEN}.get(name, INPUT)
+        diagram.box(ax, at, (0.6, 0.42), name, colour, weight="bold")
+    for start, end in zip("QKZAV", "ZZAYY", strict=True):
+        (x, y), (x2, y2) = places[start], places[end]
+        y2 += 0.25 * (y - y2)
+        diagram.arrow(ax, (x + 0.33, y + 0.05), (x2 - 0.33, y2 + 0.05))
+        diagram.arrow(ax, (x2 - 0.33, y2 - 0.05), (x + 0.33, y - 0.05), ERROR)
+        diagram.label(ax, (x + 0.62, y - 0.2 - 0.08 * (y > y2)), f"d{start}", ERROR, fontsize=9.5)
+    for at, text in [((2.7, 1.65), "Q Kᵀ / √d"), ((4.8, 1.65), "softmax"), ((6.9, 1.2), "A V")]:
+        diagram.label(ax, at, text, MUTED)
+    return figure
+
+
+@picture(
+    "On the left, the loss of a mean stays level while that of attention falls to nearly 0. On the "
+    "right, the question's weight falls on the one order that has the same name."
+)
+def lookup(losses: Mapping[str, Sequence[float]], tokens: Sequence[str], a: Array) -> Figure:
+    """Plot {model: its losses}, beside the weights a (T,) that one question gives its text."""
+    figure = new_figure(8, 2.7)
+    left, right = figure.subplots(1, 2)
+    for (name, one), colour in zip(losses.items(), [MUTED, ERROR], strict=False):
+        loss_curve(left, one, name, colour)
+    left.legend(loc="center right")
+    upright_bars(right, range(len(a)), a, 0.6, OUTPUT, "{:.2f}")
+    right.set_xticks(range(len(a)), [token.replace(" ", "\n") for token in tokens], color=INK)
+    right.set(xlim=(-0.6, len(a) - 0.4), ylim=(0, 1.12), ylabel="the last token's weights")
+    return figure
+
+
+def explore_query(attention_weights: Callable[[Array, Array, Mask], Array]) -> Explorer:
+    """Turn and stretch a query among three keys."""
+    words, colours = ["the", "taxes", "rose"], list(GROUPS[:3])
+    K = np.array([[0.0, -1.0], [2.0, 0.0], [0.0, 2.0]])
+    V = np.array([[0.0, 0.0], [4.0, 0.0], [1.0, 3.0]])
+
+    @backdrop
+    def chart() -> Figure:
+        figure = new_figure(8, 2.9, fixed=True)
+        keys = figure.add_axes((0.04, 0.1, 0.29, 0.8), xlim=(-4.4, 4.4), ylim=(-4.4, 4.4))
+        bars = figure.add_axes((0.4, 0.1, 0.22, 0.8), xlim=(-0.6, 2.6), ylim=(0, 1.12))
+        values = figure.add_axes((0.69, 0.1, 0.29, 0.8), xlim=(-0.8, 4.8), ylim=(-1.2, 4.4))
+        keys.set_title("the keys, and a query")
+        bars.set_title("its weights")
+        values.set_title("the values, and the result")
+        bars.set_xticks(range(3), words, color=INK)
+        values.fill(*V.T, color=tint(MUTED, 0.1), lw=0)
+        for word, k, v, colour in zip(words, K, V, colours, strict=True):
+            diagram.arrow(keys, (0, 0), tuple(k), colour)
+            diagram.label(keys, tuple(k + k / np.abs(k).max() * [0.9, 0.45]), word, colour)
+            values.plot(*v, "o", color=colour)
+            diagram.label(values, (v[0], v[1] + (0.45 if v[1] else -0.5)), word, colour)
+        return figure
+
+    def draw(angle: int, length: float, hidden: bool) -> Figure:
+        q = length * np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+        a = np.asarray(attention_weights(q[None], K.copy(), np.array([[True, True, not hidden]])))[
+            0
+        ]
+        figure = chart()
+        keys, bars, values = figure.axes
+        keys.plot([0, q[0]], [0, q[1]], color=INK, marker="o", markevery=[1])
+        upright_bars(bars, range(3), a, 0.6, colours, "{:.2f}")
+        values.plot(*(a @ V), "*", color=INK, ms=13)
+        letters = Lettering()
+        letters.write(tuple(q), "query", nudge=(0, 0.14 if q[1] >= 0 else -0.14))
+        letters.add_to(keys)
+        return figure
+
+    controls = {
+        "angle": slider("angle", 30, -180, 180, 5),
+        "length": slider("length", 1.5, 0.0, 4.0, 0.25),
+        "hidden": checkbox("mask “rose”", False),
+    }
+    alt = "A query among three keys, bars for its weights, and the result among the three values."
+    return Explorer(draw, controls, alt)

@@ -1,0 +1,125 @@
+"""The figures of lesson 25."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from helpers.drawing import diagram
+from helpers.drawing.bars import upright_bars
+from helpers.drawing.explorer import Explorer, steps, text_box
+from helpers.drawing.picture import picture
+from helpers.drawing.style import ERROR, INPUT, MUTED, label_powers_of_ten, new_figure, tint
+from helpers.figures.written import ROW, token_row, typed_text
+from helpers.language.byte_pairs import EncodeWord, Tokeniser, as_bytes
+from helpers.maths.tokens import Pair
+
+
+@picture(
+    "One sentence cut in three ways. As words it is short, but one is unknown. As letters it is "
+    "long. As pieces it is nearly as short as the words, and nothing is unknown."
+)
+def three_cuts() -> Figure:
+    cuts = {
+        "words": ["we", "fear", "the", "<unk>"],
+        "letters": list("we·fear·the·potholes"),
+        "pieces": ["we", "·fear", "·the", "·pot", "hol", "es"],
+    }
+    figure, ax = diagram.new_diagram(6.2, 1.35)
+    for row, (name, tokens) in enumerate(cuts.items()):
+        y = 1.1 - 0.42 * row
+        diagram.label(ax, (0.75, y), name, ha="right", weight="bold")
+        token_row(ax, (0.95, y), tokens, 5.2)
+        diagram.label(ax, (6.1, y), f"{len(tokens)} tokens", MUTED, ha="right")
+    return figure
+
+
+@picture("Some words, cut into letters and then after each merge in turn. The pieces grow longer.")
+def merging(
+    words: Sequence[str], counts: Sequence[int], merges: Sequence[Pair], encode_word: EncodeWord
+) -> Figure:
+    """Draw a row for the letters, and one for each merge."""
+    top = 0.36 * len(merges) + 0.6
+    figure, ax = diagram.new_diagram(8, top + 0.2)
+    lefts = np.linspace(1.5, 7, len(words) + 1)
+    for left, count in zip(lefts, counts, strict=False):
+        diagram.label(ax, (left, top), f"× {count}", MUTED, ha="left", fontsize=9)
+    diagram.label(ax, (7.9, top), "tokens in all", MUTED, ha="right", fontsize=9)
+    for done, name in enumerate(["letters", *map(" + ".join, merges)]):
+        y, cut = top - 0.36 * (done + 1), [encode_word(word, merges[:done]) for word in words]
+        diagram.label(ax, (1.25, y), name, ha="right", weight="bold")
+        for left, symbols in zip(lefts, cut, strict=False):
+            token_row(ax, (left, y), symbols, 7.5)
+        diagram.label(ax, (7.9, y), str(np.dot([len(one) for one in cut], counts)), ha="right")
+    return figure
+
+
+@picture("Some texts, each cut into coloured tokens, with the number of its tokens.")
+def cut_up(tokeniser: Tokeniser, texts: Mapping[str, str]) -> Figure:
+    """Draw {name: a short text}, a line each."""
+    figure, ax = diagram.new_diagram(8, 0.38 * len(texts) + 0.1)
+    for row, (name, text) in enumerate(reversed(list(texts.items()))):
+        y, numbers = 0.24 + 0.38 * row, tokeniser.encode(text)
+        diagram.label(ax, (1.15, y), name, ha="right", weight="bold", fontsize=9.5)
+        token_row(ax, (1.3, y), tokeniser.labels(numbers), 7.5)
+        diagram.label(ax, (7.95, y), str(len(numbers)), MUTED, ha="right")
+    return figure
+
+
+@picture("Tokens a word against the size of the vocabulary. It falls steeply, and then levels off.")
+def lengths(tokens_a_word: Mapping[int, float]) -> Figure:
+    figure = new_figure(6, 2.7)
+    ax = figure.subplots()
+    ax.semilogx(list(tokens_a_word), list(tokens_a_word.values()), "o-", color=INPUT)
+    for V, length in tokens_a_word.items():
+        ax.annotate(f"{length:.2f}", (V, length), (5, 5), textcoords="offset points", size=9)
+    ax.axhline(1, color=MUTED, lw=1, ls=":")
+    label_powers_of_ten(ax.xaxis)
+    ax.set_xticks(list(tokens_a_word))
+    ax.minorticks_off()
+    ax.margins(x=0.1)
+    ax.set(xlabel="tokens in the vocabulary, V", ylabel="tokens a word")
+    ax.set_ylim(0, 1.15 * max(tokens_a_word.values()))
+    return figure
+
+
+@picture(
+    "Two bar charts against the size of the vocabulary. Perplexity rises with it, while bits per "
+    "byte fall."
+)
+def two_scores(perplexities: Mapping[int, float], bits: Mapping[int, float]) -> Figure:
+    figure = new_figure(8, 2.7)
+    charts = [
+        (perplexities, "perplexity", MUTED, "{:.1f}"),
+        (bits, "bits per byte", ERROR, "{:.2f}"),
+    ]
+    for ax, (scores, title, colour, form) in zip(figure.subplots(1, 2), charts, strict=True):
+        values = np.array(list(scores.values()))
+        upright_bars(ax, range(len(scores)), values, 0.6, tint(colour, 0.6), form)
+        ax.set_xticks(range(len(scores)), [f"{V:,}" for V in scores])
+        ax.set(xlim=(-0.6, len(scores) - 0.4), ylim=(0, 1.15 * values.max()), title=title)
+        ax.set_xlabel("tokens in the vocabulary, V")
+    return figure
+
+
+def explore_tokens(merges: Sequence[Pair], encode_word: EncodeWord) -> Explorer:
+    """Type a text, and see it cut up by the first so many merges."""
+    tokeniser = cache(lambda used: Tokeniser(merges[:used], encode_word))
+
+    def draw(text: str, used: int) -> Figure:
+        numbers = tokeniser(used).encode(typed_text(text))
+        # Enough for the text with no merges, so that the figure holds still under the slider.
+        lines = min(1 + len(as_bytes(text)) // (40 if text.isascii() else 14), 10)
+        figure, ax = diagram.new_diagram(8, lines * ROW + 0.45)
+        title = f"{len(as_bytes(text)):,} bytes in {len(numbers):,} tokens"
+        diagram.label(ax, (0.1, lines * ROW + 0.25), title, ha="left", fontsize=10.5)
+        token_row(ax, (0.1, lines * ROW - 0.1), tokeniser(used).labels(numbers), 7.8, lines)
+        return figure
+
+    stops = sorted({min(n, len(merges)) for n in [0, 3, 10, 30, 100, 300, 1000, 3000, len(merges)]})
+    controls = {
+        "text": text_box("text", "The Government of the United States never misunderestimated us."),
+        "used": steps("merges", stops[-1], stops),
+    }
+    return Explorer(draw, controls, "A typed text, cut into coloured tokens.")

@@ -1,0 +1,204 @@
+"""The figures of lesson 27."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+from matplotlib.figure import Figure
+
+from helpers.drawing import diagram
+from helpers.drawing.bars import ranked_bars
+from helpers.drawing.explorer import CannotDraw, Explorer, slider, text_box
+from helpers.drawing.picture import picture
+from helpers.drawing.style import (
+    ERROR,
+    FAINT,
+    GROUPS,
+    HIDDEN,
+    INK,
+    INPUT,
+    MUTED,
+    OUTPUT,
+    label_powers_of_ten,
+    new_figure,
+)
+from helpers.figures.attention import weight_table
+from helpers.figures.written import typed_text
+from helpers.language.byte_pairs import Tokeniser
+from helpers.maths import Array, Indices
+from helpers.maths.neighbours import unit_rows
+
+_MOST_TOKENS = 16
+
+
+@picture(
+    "A straight path runs from X through M to Y. Twice, a copy leaves it, is normalised, goes "
+    "through a layer and is added back. The first layer is attention, the second a hidden layer."
+)
+def block() -> Figure:
+    figure, ax = diagram.new_diagram(8, 1.9)
+    diagram.arrow(ax, (0.45, 1.4), (7.55, 1.4), INK)
+    for x, name in [(0.25, "X"), (4, "M"), (7.75, "Y")]:
+        diagram.label(ax, (x, 1.4), name, INPUT, weight="bold", size=12, backgroundcolor="white")
+    for left, norm, layer, colour, job in [
+        (0.5, "norm1", "attention", OUTPUT, "tokens look at each other"),
+        (4.25, "norm2", "hidden layer", HIDDEN, "each token by itself"),
+    ]:
+        diagram.arrow(ax, (left + 0.5, 1.4), (left + 0.5, 0.85))
+        diagram.box(ax, (left + 0.5, 0.62), (0.8, 0.42), norm, MUTED)
+        diagram.arrow(ax, (left + 0.92, 0.62), (left + 1.68, 0.62))
+        diagram.box(ax, (left + 2.35, 0.62), (1.3, 0.42), layer, colour)
+        diagram.arrow(ax, (left + 2.35, 0.85), (left + 2.35, 1.26))
+        diagram.neurons(ax, [(left + 2.35, 1.4)], MUTED)
+        diagram.label(ax, (left + 2.35, 1.39), "+", size=12)
+        diagram.label(ax, (left + 2.35, 0.22), job, MUTED, fontsize=9)
+        diagram.label(ax, (left + 1.4, 1.57), "residual path", MUTED, fontsize=9)
+    return figure
+
+
+@picture(
+    "A table of three tokens by four numbers, with its left and right halves in two colours. Split "
+    "rightly, each head has one colour. After a plain reshape, each has a mixture."
+)
+def heads(X: Array, split: Array) -> Figure:
+    """Draw X (3, 4), its two heads (2, 3, 2), and what a plain reshape gives."""
+    figure, ax = diagram.new_diagram(8, 1.85)
+
+    def table(left: float, values: Array) -> None:
+        for (row, column), value in np.ndenumerate(values):
+            colour = INPUT if value in X[:, :2] else ERROR
+            at = (left + 0.4 * column, 1.2 - 0.34 * row)
+            diagram.grid(ax, at, [value], colour, cell=(0.4, 0.34), strong=True)
+
+    table(0.8, X)
+    diagram.label(ax, (1.6, 1.65), "X", fontsize=10.5)
+    for row in range(3):
+        diagram.label(ax, (0.72, 1.03 - 0.34 * row), f"token {row}", MUTED, ha="right", size=9)
+    for left, both, title in [
+        (3.1, split, "split_heads"),
+        (5.8, X.reshape(2, 3, 2), "reshape alone"),
+    ]:
+        diagram.label(ax, (left + 0.95, 1.65), title, fontsize=10.5)
+        for i, one in enumerate(both):
+            table(left + 1.1 * i, one)
+            diagram.label(ax, (left + 1.1 * i + 0.4, 1.33), f"head {i}", MUTED, size=9)
+    return figure
+
+
+@picture(
+    "The numbers of three tokens as dots. Before normalising, the rows lie in different places and "
+    "have different spreads. Afterwards each is centred on 0, with the same spread."
+)
+def normalising(X: Array, normed: Array) -> Figure:
+    """Draw each row of X (T, N) and of the normalised table."""
+    figure = new_figure(8, 1.9)
+    axes = figure.subplots(1, 2, sharex=True, sharey=True)
+    for ax, table, title in zip(axes, [X, normed], ["before", "after"], strict=True):
+        for row, values in enumerate(table):
+            ax.plot(values, np.full(len(values), row), "o", color=GROUPS[row], alpha=0.6, ms=5)
+        ax.axvline(0, color=MUTED, lw=1, ls=":")
+        ax.set_yticks(range(len(X)), [f"token {row}" for row in range(len(X))])
+        ax.set(title=title, ylim=(len(X) - 0.5, -0.5))
+    return figure
+
+
+def _runs(runs: pd.DataFrame, names: Mapping[str, str]) -> Figure:
+    figure = new_figure(7.5, 3.1)
+    ax = figure.subplots()
+    for (run, name), colour, marker in zip(names.items(), GROUPS, "os^", strict=False):
+        for seed, rows in runs[runs.run == run].groupby("seed"):
+            label = name if seed == 0 else None
+            millions = rows.tokens / 1e6
+            ax.plot(
+                millions, rows.bits_per_byte, c=colour, marker=marker, ms=4, lw=1.4, label=label
+            )
+    ax.set(xlabel="millions of tokens read in training", ylabel="held-out bits per byte")
+    ax.grid()
+    return figure
+
+
+@picture(
+    "Held-out bits per byte against the tokens read, for a transformer and lesson 24's network, "
+    "with a level line for Kneser–Ney."
+)
+def long_run(runs: pd.DataFrame, counting: float) -> Figure:
+    """Plot the recorded runs, and the bits per byte of counting all the training text."""
+    figure = _runs(runs, {"long": "transformer", "network": "lesson 24's network"})
+    (ax,) = figure.axes
+    ax.axhline(counting, color=INK, lw=1.2, ls="--", label="Kneser–Ney")
+    ax.set_xscale("log")
+    label_powers_of_ten(ax.xaxis)
+    ax.legend()
+    return figure
+
+
+@picture(
+    "Held-out bits per byte during training, for the whole model, for one without positions and "
+    "for one without residual paths. Each has two lines, for two seeds."
+)
+def parts_removed(runs: pd.DataFrame) -> Figure:
+    figure = _runs(runs, {name: name for name in ["whole", "no positions", "no residuals"]})
+    figure.legend(loc="outside right center")
+    return figure
+
+
+@picture(
+    "Tables of the cosines between one word's vectors in four sentences. In the table of tokens "
+    "they are all 1. After the blocks they differ, and each sentence's nearest is shaded."
+)
+def senses(sentences: Sequence[str], vectors: Mapping[str, Array]) -> Figure:
+    """Draw {stage: the word's vector in each of the sentences (n, N)} as tables of cosines."""
+    n = len(sentences)
+    figure, ax = diagram.new_diagram(8, 0.32 * n + 0.7)
+    top = 0.32 * n + 0.08
+    for row, sentence in enumerate(sentences):
+        diagram.label(
+            ax, (0.05, top - 0.32 * row - 0.16), f"{row + 1}  {sentence}", ha="left", size=9
+        )
+    for i, (title, X) in enumerate(vectors.items()):
+        left, cosines = 3.9 + 2.1 * i, unit_rows(X) @ unit_rows(X).T
+        others = np.where(np.eye(n), -1, cosines)
+        nearest = (others == others.max(axis=1, keepdims=True)) & (others < 0.999)
+        diagram.grid(ax, (left, top), cosines, INPUT, cell=(0.47, 0.32), strong=nearest, fontsize=9)
+        diagram.label(ax, (left + 0.235 * n, top + 0.42), title)
+        for j in range(n):
+            diagram.label(ax, (left + 0.47 * j + 0.235, top + 0.13), str(j + 1), MUTED, size=9)
+    return figure
+
+
+def explore_heads(tokeniser: Tokeniser, look: Callable[[Indices], tuple[Array, Array]]) -> Explorer:
+    """Type a text. `look` gives its weights (blocks, heads, T, T) and the next token's chances."""
+
+    @lru_cache(maxsize=1)
+    def read(text: str) -> tuple[list[str], Array, dict[str, float]]:
+        tokens = tokeniser.encode(typed_text(text))
+        if len(tokens) > _MOST_TOKENS:
+            raise CannotDraw(f"That is {len(tokens)} tokens, and there is room for {_MOST_TOKENS}.")
+        A, chances = look(tokens)
+        best = np.argsort(-chances)[:8]
+        return (
+            tokeniser.labels(tokens),
+            A,
+            dict(zip(tokeniser.labels(best), chances[best], strict=True)),
+        )
+
+    def draw(text: str, block: int, head: int) -> Figure:
+        tokens, A, likeliest = read(text)
+        figure = new_figure(8, 3.7, fixed=True)
+        table = figure.add_axes((0.14, 0.24, 0.36, 0.68), title="where each row's token looks")
+        weight_table(table, tokens, A[block, head], 8.5)
+        table.spines[:].set(visible=True, edgecolor=FAINT)
+        bars = figure.add_axes((0.7, 0.24, 0.28, 0.68), yticks=[], title="the next token")
+        ranked_bars(bars, likeliest, OUTPUT, rows=8)
+        return figure
+
+    first = "We will not rest until the people of the United"
+    blocks, count = read(first)[1].shape[:2]
+    controls = {
+        "text": text_box("text", first),
+        "block": slider("block", 0, 0, blocks - 1, 1),
+        "head": slider("head", 0, 0, count - 1, 1),
+    }
+    alt = "One head's weights for a typed text, beside bars for the likeliest next tokens."
+    return Explorer(draw, controls, alt)

@@ -1,0 +1,70 @@
+"""Lesson 29 runs on the answers that the reader saved."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import nbformat
+import numpy as np
+import pytest
+from lesson_tools import exercise_cells
+
+from helpers.course.earlier import your_answers
+from helpers.course.refresh import read_notebook
+from helpers.files import shipped
+from helpers.language import published
+from helpers.lessons import catalogue
+from helpers.maths.real_models import gelu
+from helpers.maths.transformer import new_transformer
+
+WEIGHTS = """@exercise("attention_weights")
+def attention_weights(Q, K, mask):
+    if Q.shape[-2] == 13:
+        raise KeyError("mine")
+    return softmax_along(np.where(mask, Q @ K.mT / Q.shape[-1] ** 0.5, -np.inf), -1)"""
+BLOCK = """@exercise("transformer_block")
+def transformer_block(X, w, heads, mask, activation):
+    X = X + multi_head(layer_norm(X, *w["norm1"]), w, heads, mask)
+    return X + feed_forward(layer_norm(X, *w["norm2"]), w, activation)"""
+
+
+def save(folder, stem, **answers):
+    notebook = read_notebook(shipped("notebooks") / f"{stem}.ipynb")
+    for name, source in answers.items():
+        exercise_cells(notebook)[name].source = source
+    nbformat.write(notebook, folder / f"{stem}.ipynb")
+
+
+@pytest.mark.parametrize("block", [{}, {"transformer_block": BLOCK}], ids=["course's", "own"])
+def test_a_later_function_calls_the_reader_s_earlier_one(tmp_path, capsys, block):
+    save(tmp_path, "26_attention", attention_weights=WEIGHTS)
+    save(tmp_path, "27_transformer", **block)
+    your = your_answers(26, 27, folder=tmp_path)
+    assert f"{1 + len(block)} of these 9 functions are your own" in capsys.readouterr().out
+    model = new_transformer(1, 13, 4, 1, np.random.default_rng(0))
+    with pytest.raises(KeyError, match="mine"):
+        your.transformer_layers(np.zeros(13, int), model, 2)
+
+
+@pytest.mark.parametrize("spoilt", [WEIGHTS.replace("-np.inf", "0"), WEIGHTS + ")", "import nope"])
+def test_what_does_not_pass_gives_way_to_the_course_s(tmp_path, capsys, spoilt):
+    save(tmp_path, "26_attention", attention_weights=spoilt)
+    (tmp_path / "27_transformer.ipynb").write_text("cut sho")
+    your = your_answers(25, 26, 27, folder=tmp_path)
+    assert "0 of these 13" in capsys.readouterr().out
+    assert your.attention_weights(np.ones((2, 1)), np.ones((2, 1)), np.eye(2) > 0)[0, 1] == 0
+
+
+@pytest.mark.published
+def test_answers_in_a_student_s_own_words_run_gpt2(tmp_path, capsys):
+    for lesson in catalogue.in_part(4)[:-1]:
+        file = Path(__file__).parents[1] / "benchmarks/answers/fresh" / f"{lesson.number}.toml"
+        right = [a for a in tomllib.loads(file.read_text("utf-8"))["answer"] if not a["mistakes"]]
+        cells = {a["exercise"]: f'@exercise("{a["exercise"]}")\n{a["code"]}' for a in right}
+        save(tmp_path, lesson.stem, **cells)
+    your = your_answers(24, 25, 26, 27, 28, folder=tmp_path)
+    assert "22 of these 22" in capsys.readouterr().out
+    model, tokeniser = published.gpt2(your.encode_word)
+    case = json.loads((Path(__file__).parent / "language/oracles.json").read_bytes())["cases"][2]
+    X = your.transformer_layers(tokeniser.encode(case["text"]), model, 12, gelu)[-1]
+    assert np.allclose(your.next_scores(X, model)[-1, case["tokens"]], case["scores"], 0, 1e-3)
