@@ -7,6 +7,7 @@ import pytest
 
 from helpers import Corpus, train
 from helpers.cores import cores_allowed
+from helpers.kernel.threads import THREAD_SETTINGS
 
 
 @pytest.mark.parametrize(
@@ -33,3 +34,23 @@ def test_a_process_that_is_held_to_one_core_counts_one():
         "from helpers.cores import cores_allowed; print(cores_allowed())"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1"
+
+
+@pytest.mark.parametrize(
+    ("start", "chosen", "threads"),
+    [("Shell.instance()", {}, 1), ("Shell.instance()", {"OMP_NUM_THREADS": "2"}, 3), ("", {}, 3)],
+    ids=["a lesson", "the reader's own setting", "a script"],
+)
+def test_only_a_lesson_s_products_are_held_to_one_thread(tmp_path, start, chosen, threads):
+    code = (
+        "import numpy, threadpoolctl; from IPython import InteractiveShell as Shell\n"
+        f"threadpoolctl.threadpool_limits(3); {start}\n"
+        "import helpers.exercises, scipy.linalg\n"
+        "print(max([0, *(pool['num_threads'] for pool in threadpoolctl.threadpool_info())]))"
+    )
+    plain = {name: value for name, value in os.environ.items() if name not in THREAD_SETTINGS}
+    environment = plain | chosen | {"IPYTHONDIR": str(tmp_path)}
+    most = int(subprocess.check_output([sys.executable, "-c", code], env=environment))
+    if not most:
+        pytest.skip("this NumPy's threads cannot be set")
+    assert min(most, 3) == threads

@@ -15,6 +15,7 @@ from helpers.exercises.source import solution_source
 from helpers.kernel.answers import Answer, remember
 from helpers.kernel.errors import GO_BACK, hidden_builtin, not_run_yet
 from helpers.kernel.names import globals_read
+from helpers.kernel.threads import use_one_thread
 from helpers.kernel.watcher import watcher
 from helpers.lessons import catalogue
 from helpers.lessons.spec import Exercise, Function
@@ -23,7 +24,8 @@ from helpers.notes import Note, Verbatim
 _hints_asked: Counter[str] = Counter()
 _last_given: dict[str, Function] = {}
 _homework: dict[str, Exercise] = {}
-watcher()  # from the cell of imports on
+if watcher():  # in a notebook, from the cell of imports on
+    use_one_thread()
 
 
 def offer(specs: Iterable[Exercise]) -> None:

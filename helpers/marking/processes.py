@@ -17,6 +17,7 @@ from typing import Any
 
 import psutil
 
+from helpers.kernel.threads import THREAD_SETTINGS
 from helpers.marking import confinement, probe, worker
 from helpers.marking.marks import Mark
 from helpers.marking.scripts import Script
@@ -31,7 +32,6 @@ _PASSED_ON = (
     *("PATH", "PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "HOME", "APPDATA", "SYSTEMROOT"),
     *("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"),
 )
-_ONE_THREAD = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
 
 Ended = Callable[[], bool]  # waits a moment, and says whether the process has ended
 
@@ -155,7 +155,7 @@ def _python(launcher: list[str], scratch: Path | None) -> subprocess.Popen[bytes
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         cwd=scratch,
-        env=environment | dict.fromkeys(_ONE_THREAD, "1"),
+        env=environment | dict.fromkeys(THREAD_SETTINGS, "1"),
         start_new_session=True,  # Ctrl+C is for this process to answer
     )
 
