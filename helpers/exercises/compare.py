@@ -10,6 +10,7 @@ import numpy as np
 from helpers.maths import Array
 
 MAKE_AN_ARRAY = "`np.array(...)` makes one."
+_MAKE_INTS = "`/` always gives those, and so does `np.zeros(shape)` without `dtype=int`."
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,15 @@ class Difference:
 
 @dataclass(frozen=True)
 class Comparison:
-    """How to compare. With `values` off, only kinds, lengths and shapes count."""
+    """How to compare. With `values` off, only kinds, lengths and shapes count.
+
+    With `integers` on, 2.0 does not stand for 2.
+    """
 
     rtol: float = 0
     atol: float = 0
     values: bool = True
+    integers: bool = False
     pairs: Sequence[str] = ()
 
     def difference(self, yours: Any, expected: Any, names: Sequence[str] = ()) -> Difference | None:
@@ -91,8 +96,8 @@ class Comparison:
             if np.ndim(yours) == 0 or np.ndim(expected) == 0:
                 return _wrong_kind(yours, expected, what)
             return f"{what} has shape {yours.shape}, and should have shape {expected.shape}."
-        if _holds(expected, "iu") and _holds(yours, "f") and not self.values:
-            return f"{what} should hold integers, and holds floating-point numbers."
+        if self.integers and _holds(expected, "iu") and _holds(yours, "f") and np.size(yours):
+            return f"{what} should hold integers, and holds floating-point numbers. {_MAKE_INTS}"
         if not self.values:
             return None
         return self._values(np.asarray(yours, float), np.asarray(expected, float), what)

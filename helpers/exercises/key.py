@@ -55,7 +55,8 @@ class Key:
         """Say how a result for case i is wrong."""
         spec, expected = self.spec, self.expected[i].result
         tolerance = self.tolerance(self.expected[i].digest)
-        comparison = Comparison(*tolerance, values=spec.verify is None, pairs=spec.pairs)
+        verified = spec.verify is not None
+        comparison = Comparison(*tolerance, not verified, verified or spec.indices, spec.pairs)
         try:
             difference = comparison.difference(result, expected, self.result_names)
             if spec.verify is None:

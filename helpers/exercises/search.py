@@ -44,6 +44,7 @@ class Search:
         stages: list[tuple[Callable[[Trial], Meeting | None], list[Trial]]] = [
             (self._as_right, every),
             (self._as_known, every),
+            (self._as_known_error_at_an_edge, every),
             (self._by_an_edit, best),
             (self._as_known_error, every),
             (self._by_a_drastic_edit, best),
@@ -90,6 +91,13 @@ class Search:
     def _as_known_error(self, trial: Trial) -> Meeting | None:
         """Many mistakes can end in one error, so an edit that mends it has been sought first."""
         return None if self.mending.is_a_guess(trial) else self._like(trial, self.model.known)
+
+    def _as_known_error_at_an_edge(self, trial: Trial) -> Meeting | None:
+        """Being right on some cases, and stopped on just the same others, is no chance likeness."""
+        stopped = {i for i in self.bench.needed if trial[i].error}
+        others = set(self.bench.needed) - stopped
+        is_firm = len(stopped) >= 2 and len(others) >= 2 and trial.is_right(others)
+        return self._as_known_error(trial) if is_firm else None
 
     def _as_known_pair(self, trial: Trial) -> Meeting | None:
         return self._like(trial, self.model.pairs(trial)) if self._is_firm(trial) else None

@@ -50,6 +50,7 @@ def _two_lists(rng: np.random.Generator) -> Iterator[Case]:
 ANALOGY = Exercise(
     analogy,
     _analogies,
+    indices=True,
     hints=[
         "There are three steps: find the landing point, score every row against it, and take the "
         "best row that is not a, b or c.",

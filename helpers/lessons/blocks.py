@@ -188,6 +188,7 @@ SUM_REPEATS = Exercise(
     sum_repeats,
     _repeats,
     returns=("distinct", "sums"),
+    indices=True,
     hints=[
         "There are three steps: find the distinct rows, build S, and multiply.",
         "S has a row for each distinct word and a column for each gradient. Its entry is true "

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from helpers.lessons.spec import Case, Exercise, Lesson, Mistake
-from helpers.maths import Indices
 from helpers.maths.language_models import (
     bigram_probabilities,
     left_contexts,
@@ -35,15 +34,6 @@ def _texts(rng: np.random.Generator) -> Iterator[Case]:
     yield np.array([2, 7, 1, 8]), 3
     yield np.array([4, 0, 4, 4, 2, 0, 1]), 3
     yield rng.integers(0, 50, 11), 4
-
-
-def _judge_examples(found: tuple[Indices, Indices], tokens: Indices, m: int) -> str | None:
-    """With a `verify`, the checker also insists on integers, which indices must be."""
-    parts = zip(["contexts", "targets"], found, left_contexts(tokens, m), strict=True)
-    for name, yours, right in parts:
-        if not np.array_equal(yours, right):
-            return f"`{name}` is {yours.tolist()}, and should be {right.tolist()}."
-    return None
 
 
 def _networks(rng: np.random.Generator) -> Iterator[Case]:
@@ -197,7 +187,7 @@ LEFT_CONTEXTS = Exercise(
     left_contexts,
     _texts,
     returns=["contexts", "targets"],
-    verify=_judge_examples,
+    indices=True,
     hints=[
         "The first token with m others before it is at place m. So the targets are all the "
         "tokens from there on.",

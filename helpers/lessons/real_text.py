@@ -133,6 +133,7 @@ WINDOW_WEIGHTS = Exercise(
 NEAREST_NEIGHBOURS = Exercise(
     nearest_neighbours,
     _matrices,
+    indices=True,
     hints=[
         "There are three steps: find all V cosines, sort the indices by them, and take k of those.",
         "`unit_rows(W)` times its own row `index` gives the cosines. `np.argsort` puts the "

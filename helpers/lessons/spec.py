@@ -64,6 +64,7 @@ class Exercise:
     loops: the exercise asks for loops, so NumPy may not do the whole of the work.
     floats: the lesson's arrays here are weights and the like, so an answer may assume that they
         hold floats. Integer arrays in `cases` are converted.
+    indices: the result's integers are used as indices, so floats will not do in their place.
     rtol, atol: how close is close enough, as in `np.isclose`.
     forbidden: the full names of functions and modules that an answer may not use.
     is_secret: it is a homework's, as students get it. The reference and the mistakes only play
@@ -82,6 +83,7 @@ class Exercise:
     unordered: bool = False
     loops: bool = False
     floats: bool = False
+    indices: bool = False
     rtol: float = 1e-9
     atol: float = 1e-12
     forbidden: Sequence[str] = ()

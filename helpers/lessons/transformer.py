@@ -283,6 +283,7 @@ TRANSFORMER_BLOCK = Exercise(
 GENERATE = Exercise(
     generate,
     _beginnings,
+    indices=True,
     hints=[
         "Start from a copy of `tokens`, and add one token to it in each of `count` turns.",
         "`text[-T:]` is the last T tokens, or all of them if there are fewer.",

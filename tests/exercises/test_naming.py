@@ -238,3 +238,31 @@ def test_right_numbers_of_the_wrong_type_get_no_false_name():
     verdict = check(spec, left_contexts)
     assert (verdict.state, verdict.names) == ("wrong", [])
     assert "should hold integers" in feedback(spec, left_contexts, verdict).text()
+
+
+@pytest.mark.parametrize(
+    "name", ["nearest_neighbours", "sum_repeats", "analogy", "left_contexts", "generate"]
+)
+def test_floats_do_not_pass_for_indices(name):
+    spec = catalogue.by_name()[name]
+
+    def as_floats(found):
+        return type(found)(map(as_floats, found)) if type(found) in (list, tuple) else 1.0 * found
+
+    def answer(*given):
+        return as_floats(spec.reference(*given))
+
+    assert "should hold integers" in check(spec, answer).difference.sentence
+
+
+def test_an_error_at_the_end_of_a_loop_is_named_though_edits_make_the_loop_endless():
+    body = """out, i = [], 0
+while i < len(symbols):
+    if (symbols[i], symbols[i + 1]) == pair:
+        out.append(pair[0] + pair[1])
+        i += 2
+    else:
+        out.append(symbols[i])
+        i += 1
+return out"""
+    assert verdict_of("merge_pair", body).names == ["there is no symbol after the last"]
