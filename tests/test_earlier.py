@@ -19,6 +19,7 @@ from helpers.maths.transformer import new_transformer
 
 WEIGHTS = """@exercise("attention_weights")
 def attention_weights(Q, K, mask):
+    print(Q.shape)
     if Q.shape[-2] == 13:
         raise KeyError("mine")
     return softmax_along(np.where(mask, Q @ K.mT / Q.shape[-1] ** 0.5, -np.inf), -1)"""
@@ -40,7 +41,7 @@ def test_a_later_function_calls_the_reader_s_earlier_one(tmp_path, capsys, block
     save(tmp_path, "26_attention", attention_weights=WEIGHTS)
     save(tmp_path, "27_transformer", **block)
     your = your_answers(26, 27, folder=tmp_path)
-    assert f"{1 + len(block)} of these 9 functions are your own" in capsys.readouterr().out
+    assert capsys.readouterr().out.startswith(f"{1 + len(block)} of these 9 functions are your own")
     model = new_transformer(1, 13, 4, 1, np.random.default_rng(0))
     with pytest.raises(KeyError, match="mine"):
         your.transformer_layers(np.zeros(13, int), model, 2)

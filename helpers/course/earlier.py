@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import FunctionType, SimpleNamespace
 
+from IPython.utils.capture import capture_output
+
 from helpers.exercises.checker import check
 from helpers.files import PathLike, user_path
 from helpers.lessons import catalogue
@@ -28,7 +30,8 @@ def your_answers(*numbers: int, folder: PathLike = ".") -> SimpleNamespace:
     for lesson in lessons:
         notebook = _read(user_path(folder) / f"{lesson.stem}.ipynb")
         for spec in lesson.exercises:
-            own = _saved(notebook, spec, found)
+            with capture_output():  # an answer brings with it some of its lesson's printing
+                own = _saved(notebook, spec, found)
             found[spec.name] = own or _beside(spec, found)[spec.name]
             lacking += [] if own else [f"`{spec.name}`"]
         built |= _beside(lesson.exercises[0], found)
