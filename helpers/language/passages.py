@@ -60,8 +60,14 @@ def read_passages(path: PathLike, encoding: str = "utf-8-sig") -> list[str]:
     paragraphs = [line.split() for line in lines if tokenize(line)]
     if not paragraphs:
         raise ValueError(f"There are no words in {path}. Name a text file, or a folder of them.")
-    return [
+    found = [
         " ".join(words[start : start + _MOST_WORDS])
         for words in paragraphs
         for start in range(0, len(words), _MOST_WORDS)
     ]
+    if len(found) == 1:  # words are weighed, and scores compared, across passages
+        raise ValueError(
+            f"{path} is one short paragraph, and a search needs several to choose between. "
+            "Put a blank line between its paragraphs, or name more text."
+        )
+    return found

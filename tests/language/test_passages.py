@@ -28,7 +28,10 @@ def test_a_folder_s_paragraphs_are_read_as_people_save_them(tmp_path):
     assert [len(one.split()) for one in found[2:]] == [200, 50]
 
 
-@pytest.mark.parametrize(("text", "said"), [("...", "no words"), ("tax " * 30, "over 100 char")])
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [("...", "no words"), ("Tax.", "needs several"), ("tax " * 30, "over 100 char")],
+)
 def test_too_little_or_too_much_is_explained(tmp_path, monkeypatch, text, said):
     monkeypatch.setattr(passages, "MOST_CHARACTERS", 100)
     (tmp_path / "a.txt").write_text(text)
