@@ -5,8 +5,7 @@ import csv
 import time
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
-from functools import partial
+from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
@@ -17,6 +16,7 @@ from helpers.files import replacing
 from helpers.language import small_model
 from helpers.language.byte_pairs import Tokeniser, as_bytes, learn_merges_quickly, pieces
 from helpers.maths import Array, Indices, Mask, language_models, transformer
+from helpers.maths.attention import causal_mask
 from helpers.maths.tokens import bits_per_byte
 from helpers.maths.transformer import Activation, Part
 
@@ -49,6 +49,13 @@ def without_residuals(X: Array, w: Part, heads: int, mask: Mask, activation: Act
     return transformer.feed_forward(transformer.layer_norm(M, *w["norm2"]), w, activation)
 
 
+def back_without_residuals(dY: Array, X: Array, w: Part, heads: int) -> tuple[Array, Part]:
+    normed, dw = transformer.layer_norm(X, *w["norm1"]), Part()
+    M = transformer.multi_head(normed, w, heads, causal_mask(X.shape[-2]))
+    dM = transformer.feed_forward_backward(dY, M, w, dw)
+    return transformer.multi_head_backward(dM, X, w, heads, dw), dw
+
+
 def train_transformer(name: str, texts: Texts, seed: int, out: Path) -> dict[int, float]:
     T, N, blocks, epochs, rate = TRANSFORMERS[name]
     rng = np.random.default_rng(seed)
@@ -69,11 +76,10 @@ def train_transformer(name: str, texts: Texts, seed: int, out: Path) -> dict[int
     # Each epoch cuts the text at other places.
     cuts = (np.arange(rng.integers(T), len(texts.training) - T, T) for _ in range(epochs))
     starts = np.concatenate([rng.permutation(cut) for cut in cuts])
-    with ExitStack() as changes:
-        if name == "no residuals":
-            backward = partial(transformer.block_backward, path=0)
-            changes.enter_context(patch.object(transformer, "block_backward", backward))
-            changes.enter_context(patch.object(transformer, "transformer_block", without_residuals))
+    bare = patch.multiple(
+        transformer, transformer_block=without_residuals, block_backward=back_without_residuals
+    )
+    with bare if name == "no residuals" else nullcontext():
         found = _followed(
             weights, gradients, starts, TOKENS_A_STEP // T, rate, probabilities, texts
         )

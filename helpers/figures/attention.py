@@ -25,7 +25,7 @@ from helpers.drawing.style import (
     new_figure,
     tint,
 )
-from helpers.figures.language_models import loss_curve
+from helpers.figures.losses import loss_curve
 from helpers.maths import Array, Mask
 
 
@@ -147,7 +147,7 @@ def flow() -> Figure:
 
 
 @picture(
-    "On the left, the loss of a mean stays level while that of attention falls to nearly 0. On the "
+    "On the left, the loss of a mean stays high while that of attention falls to nearly 0. On the "
     "right, the question's weight falls on the one order that has the same name."
 )
 def lookup(losses: Mapping[str, Sequence[float]], tokens: Sequence[str], a: Array) -> Figure:

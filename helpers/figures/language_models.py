@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 from matplotlib.ticker import PercentFormatter
@@ -27,11 +26,10 @@ from helpers.drawing.style import (
     new_figure,
     tint,
 )
-from helpers.figures.scores import name_rows
+from helpers.figures.losses import loss_curve
 from helpers.figures.written import typed_text
 from helpers.language.whole_words import WholeWords
 from helpers.maths import Array, Indices
-from helpers.maths.resampling import bootstrap_by_group, middle_95
 
 
 @picture(
@@ -142,52 +140,10 @@ def network() -> Figure:
     return figure
 
 
-def loss_curve(ax: Axes, losses: Sequence[float], name: str, colour: str) -> None:
-    """Plot the batches' losses as 50 means."""
-    parts = np.array_split(np.arange(len(losses)), min(50, len(losses)))
-    means = [np.asarray(losses)[part].mean() for part in parts]
-    ax.plot([part.mean() for part in parts], means, color=colour, label=name)
-    ax.set(xlabel="steps", ylabel="loss of the batches")
-    ax.grid(True)
-
-
 @picture("The loss falls quickly in the first steps of training, and slowly after that.")
 def training(losses: Sequence[float]) -> Figure:
     figure = new_figure(6, 2.4)
     loss_curve(figure.subplots(), losses, "", ERROR)
-    return figure
-
-
-@picture(
-    "A bar for each model's score on the held-out speeches, where lower is better. Beside it is "
-    "its loss above that of one of the models, with an interval."
-)
-def league(
-    p: Mapping[str, Array],
-    lengths: Sequence[int],
-    score: Callable[[Array], float],
-    measure: str,
-    against: str = "",
-) -> Figure:
-    """Compare {model: its probabilities (n,)} for the last n tokens of speeches so long."""
-    losses = {name: -np.log(one.astype(float)) for name, one in p.items()}
-    best = against or min(losses, key=lambda name: losses[name].mean())
-    speech = np.repeat(np.arange(len(lengths)), lengths)[-len(losses[best]) :]
-    figure = new_figure(8, 0.9 + 0.36 * len(p))
-    left, right = figure.subplots(1, 2, sharey=True)
-    scores = [float(score(one)) for one in p.values()]
-    left.bar_label(left.barh(range(len(p)), scores, 0.62, color=tint(INPUT, 0.5)), fmt=" {:#.4g}")
-    for row, (name, loss) in enumerate(losses.items()):
-        if name != best:
-            gap = loss - losses[best]
-            ends = middle_95(bootstrap_by_group(gap, speech, 1000, np.random.default_rng(0)))
-            right.plot(ends, [row, row], color=INK, lw=1.3, marker="|", ms=7)
-            right.plot(gap.mean(), row, "o", color=ERROR, ms=4)
-    right.axvline(0, color=MUTED, lw=1, ls=":")
-    right.set_xlabel(f"loss for a token, above that of {best}")
-    right.tick_params(axis="y", length=0)
-    left.set(xlabel=measure, xlim=(0, 1.2 * max(scores)))
-    name_rows(left, list(p))
     return figure
 
 

@@ -25,7 +25,7 @@ def gelu_curve(gelu: Callable[[Array], Array]) -> Figure:
     ax = figure.subplots()
     ax.plot(z, relu(z), color=MUTED, ls="--", lw=1.3, label="ReLU")
     ax.plot(z, gelu(z.copy()), color=HIDDEN, label="GELU")
-    ax.set_xlabel("z")
+    ax.set(xlabel="z", ylabel="activation")
     ax.grid()
     ax.legend()
     return figure

@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from helpers.drawing import diagram
+from helpers.drawing.backdrop import backdrop
 from helpers.drawing.bars import ranked_bars
 from helpers.drawing.explorer import CannotDraw, Explorer, slider, text_box
 from helpers.drawing.picture import picture
@@ -92,14 +93,14 @@ def heads(X: Array, split: Array) -> Figure:
 )
 def normalising(X: Array, normed: Array) -> Figure:
     """Draw each row of X (T, N) and of the normalised table."""
-    figure = new_figure(8, 1.9)
+    figure = new_figure(8, 2.1)
     axes = figure.subplots(1, 2, sharex=True, sharey=True)
     for ax, table, title in zip(axes, [X, normed], ["before", "after"], strict=True):
         for row, values in enumerate(table):
             ax.plot(values, np.full(len(values), row), "o", color=GROUPS[row], alpha=0.6, ms=5)
         ax.axvline(0, color=MUTED, lw=1, ls=":")
         ax.set_yticks(range(len(X)), [f"token {row}" for row in range(len(X))])
-        ax.set(title=title, ylim=(len(X) - 0.5, -0.5))
+        ax.set(title=title, xlabel="the numbers in its row", ylim=(len(X) - 0.5, -0.5))
     return figure
 
 
@@ -167,30 +168,34 @@ def senses(sentences: Sequence[str], vectors: Mapping[str, Array]) -> Figure:
     return figure
 
 
+def _heads_chart(tokens: Sequence[str], likeliest: Mapping[str, float]) -> Figure:
+    figure = new_figure(8, 3.7, fixed=True)
+    table = figure.add_axes((0.14, 0.24, 0.36, 0.68), title="where each row's token looks")
+    weight_table(table, tokens, np.zeros((len(tokens), len(tokens))), 8.5)
+    table.images[0].set_animated(True)  # the sliders change nothing else
+    table.spines[:].set(visible=True, edgecolor=FAINT)
+    bars = figure.add_axes((0.7, 0.24, 0.28, 0.68), yticks=[], title="the next token")
+    ranked_bars(bars, likeliest, OUTPUT, rows=8)
+    return figure
+
+
 def explore_heads(tokeniser: Tokeniser, look: Callable[[Indices], tuple[Array, Array]]) -> Explorer:
     """Type a text. `look` gives its weights (blocks, heads, T, T) and the next token's chances."""
 
     @lru_cache(maxsize=1)
-    def read(text: str) -> tuple[list[str], Array, dict[str, float]]:
+    def read(text: str) -> tuple[Callable[[], Figure], Array]:
         tokens = tokeniser.encode(typed_text(text))
         if len(tokens) > _MOST_TOKENS:
             raise CannotDraw(f"That is {len(tokens)} tokens, and there is room for {_MOST_TOKENS}.")
         A, chances = look(tokens)
         best = np.argsort(-chances)[:8]
-        return (
-            tokeniser.labels(tokens),
-            A,
-            dict(zip(tokeniser.labels(best), chances[best], strict=True)),
-        )
+        likeliest = dict(zip(tokeniser.labels(best), chances[best], strict=True))
+        return backdrop(lambda: _heads_chart(tokeniser.labels(tokens), likeliest)), A
 
     def draw(text: str, block: int, head: int) -> Figure:
-        tokens, A, likeliest = read(text)
-        figure = new_figure(8, 3.7, fixed=True)
-        table = figure.add_axes((0.14, 0.24, 0.36, 0.68), title="where each row's token looks")
-        weight_table(table, tokens, A[block, head], 8.5)
-        table.spines[:].set(visible=True, edgecolor=FAINT)
-        bars = figure.add_axes((0.7, 0.24, 0.28, 0.68), yticks=[], title="the next token")
-        ranked_bars(bars, likeliest, OUTPUT, rows=8)
+        chart, A = read(text)
+        figure = chart()
+        figure.axes[0].images[0].set_data(A[block, head])
         return figure
 
     first = "We will not rest until the people of the United"

@@ -3,10 +3,13 @@
 Q (B, N) holds the vectors of B queries, and K (B, N) those of their passages, in the same order.
 """
 
+from typing import Any
+
 import numpy as np
 
 from helpers.maths import Array, Indices
 from helpers.maths.activations import softmax_along
+from helpers.maths.language_models import train_with_adam
 from helpers.maths.neighbours import unit_rows
 
 
@@ -56,6 +59,23 @@ def contrastive_gradients(Q: Array, K: Array, temperature: float) -> tuple[Array
     dQ = unit_rows_backward(dC @ K_unit, Q)
     dK = unit_rows_backward(dC.T @ Q_unit, K)
     return dQ, dK
+
+
+def train_for_search(
+    start: Array, query_bags: Any, passage_bags: Any, B: int, epochs: int, rate: float, tau: float
+) -> Array:
+    """Return word vectors (V, N) trained from `start`, on n pairs whose counts are each (n, V)."""
+    rng, W, n = np.random.default_rng(0), start.copy(), query_bags.shape[0]
+
+    def gradients(batch: Indices) -> tuple[float, list[Array]]:
+        X_q, X_k = query_bags[batch], passage_bags[batch]
+        Q, K = X_q @ W, X_k @ W
+        dQ, dK = contrastive_gradients(Q, K, tau)
+        return contrastive_loss(Q, K, tau), [X_q.T @ dQ + X_k.T @ dK]
+
+    batches = [rng.permutation(n)[: n // B * B].reshape(-1, B) for _ in range(epochs)]
+    train_with_adam([W], gradients, np.concatenate(batches), rate)
+    return W
 
 
 def standardised(scores: Array) -> Array:

@@ -113,22 +113,26 @@ def feed_forward_backward(dY: Array, M: Array, w: Part, dw: Part) -> Array:
     return dM
 
 
-def block_backward(dY: Array, X: Array, w: Part, heads: int, path: int = 1) -> tuple[Array, Part]:
-    """Return dX and the block's gradients dw. With path=0 it has no residual paths."""
+def multi_head_backward(dM: Array, X: Array, w: Part, heads: int, dw: Part) -> Array:
+    """Go back through attention and its norm. Fill in their part of dw, and return dX."""
     normed = layer_norm(X, *w["norm1"])
     Q, K, V = queries_keys_values(normed, w, heads)
     A = attention_weights(Q, K, causal_mask(X.shape[-2]))
-    found = join_heads(A @ V)
-    M = path * X + dense(found, *w["mix"])
-
-    dw: Part = {}
-    dM = path * dY + feed_forward_backward(dY, M, w, dw)
-    d_found, dw["mix"] = dense_backward(dM, found, w["mix"][0])
+    d_found, dw["mix"] = dense_backward(dM, join_heads(A @ V), w["mix"][0])
     thirds = attention_gradients(split_heads(d_found, heads), Q, K, V, A)
     d_qkv = np.concatenate([join_heads(third) for third in thirds], axis=-1)
     d_normed, dw["qkv"] = dense_backward(d_qkv, normed, w["qkv"][0])
     dX, dw["norm1"] = layer_norm_backward(d_normed, X, w["norm1"][0])
-    return path * dM + dX, dw
+    return dX
+
+
+def block_backward(dY: Array, X: Array, w: Part, heads: int) -> tuple[Array, Part]:
+    """Return dX (..., T, N), and the gradients dw of the block's weights."""
+    M = X + multi_head(layer_norm(X, *w["norm1"]), w, heads, causal_mask(X.shape[-2]))
+    dw: Part = {}
+    dM = dY + feed_forward_backward(dY, M, w, dw)
+    dX = dM + multi_head_backward(dM, X, w, heads, dw)
+    return dX, dw
 
 
 def arrays_of(model: Sequence[Part]) -> list[Array]:

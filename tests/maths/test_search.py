@@ -7,6 +7,7 @@ from helpers import datasets, tokenize
 from helpers.language.passages import bags, search_task
 from helpers.maths import search
 from helpers.maths.differences import numerical_gradient
+from helpers.maths.neighbours import unit_rows
 
 
 def test_ranks_against_scipy_with_ties():
@@ -48,3 +49,15 @@ def test_the_contrastive_gradients():
 
 def test_a_row_with_no_match_stays_finite_when_standardised():
     assert_allclose(search.standardised(np.array([[0.0, 0], [1, 5]])), [[0, 0], [-1, 1]])
+
+
+def test_training_pairs_up_texts_that_share_no_word():
+    start = np.random.default_rng(0).normal(size=(12, 8))
+    queries, passages = np.eye(12)[:6], np.eye(12)[6:]
+
+    def marks(W):
+        return search.reciprocal_ranks(unit_rows(queries @ W) @ unit_rows(passages @ W).T)
+
+    trained = search.train_for_search(start, queries, passages, 6, 100, 0.1, 0.2)
+    assert marks(start).mean() < 0.7
+    assert marks(trained).tolist() == [1] * 6

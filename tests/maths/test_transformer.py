@@ -1,3 +1,6 @@
+import runpy
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -45,14 +48,15 @@ def test_every_weight_s_gradient(model):
         assert_allclose(dW, numerical_gradient(lambda x, W=W: loss_with(W, x), W), atol=1e-7)
 
 
-def test_the_gradient_without_residual_paths(model):
+def test_the_recorded_run_without_residual_paths_has_the_right_gradient(model):
+    run = runpy.run_path(str(Path(__file__).parents[2] / "benchmarks/transformer.py"))
     (X, dY), w = np.random.default_rng(1).normal(size=(2, 3, 4)), model[1]
 
     def loss(X):
-        M = tr.multi_head(tr.layer_norm(X, *w["norm1"]), w, 2, causal_mask(3))
-        return (dY * tr.feed_forward(tr.layer_norm(M, *w["norm2"]), w, relu)).sum()
+        return (dY * run["without_residuals"](X, w, 2, causal_mask(3), relu)).sum()
 
-    assert_allclose(tr.block_backward(dY, X, w, 2, 0)[0], numerical_gradient(loss, X), atol=1e-7)
+    dX, _ = run["back_without_residuals"](dY, X, w, 2)
+    assert_allclose(dX, numerical_gradient(loss, X), atol=1e-7)
 
 
 @pytest.mark.parametrize("n", [2, 5, 6, 39])
