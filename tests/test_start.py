@@ -122,6 +122,15 @@ def test_settings_that_lead_outside_the_checkout_are_overridden(monkeypatch):
     assert "/outside-the-checkout" not in launcher.environment().values()
 
 
+@pytest.mark.parametrize("chosen", ["models", "~/models", ""])
+def test_downloads_go_where_the_reader_has_asked(tmp_path, monkeypatch, chosen):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("WORD2VEC_COURSE_CACHE", chosen)
+    right = {"models": Path.cwd() / "models", "~/models": Path.home() / "models"}
+    found = Path(launcher.environment()["WORD2VEC_COURSE_CACHE"])
+    assert found == right.get(chosen, launcher.STATE / "downloads")
+
+
 def test_a_python_without_venv_gets_a_plain_message(monkeypatch):
     monkeypatch.setitem(sys.modules, "ensurepip", None)
     assert "sudo apt install python3." in launcher.obstacle(Path("course"), short_paths=False)

@@ -253,7 +253,10 @@ def forget_half_installed() -> None:
 
 
 def environment() -> dict[str, str]:
-    """Return the variables that keep every install, setting and cache inside this folder."""
+    """Return the variables that keep every install, setting and cache inside this folder.
+
+    Only downloads go elsewhere, if the reader has named a folder for them.
+    """
     leads_outside = ("PYTHONHOME", "PYTHONPATH", "PIP_TARGET", "PIP_PREFIX", "PIP_ROOT")
     folders = {
         "IPYTHONDIR": "ipython",
@@ -263,8 +266,8 @@ def environment() -> dict[str, str]:
         "MPLCONFIGDIR": "matplotlib",
         "NPM_CONFIG_CACHE": "npm",  # JupyterLab asks npm, if there is one, and npm keeps a log
         "PIP_CACHE_DIR": "pip",
-        "WORD2VEC_COURSE_CACHE": "downloads",
     }
+    downloads = os.environ.get("WORD2VEC_COURSE_CACHE") or STATE / "downloads"
     return {
         **{name: value for name, value in os.environ.items() if name not in leads_outside},
         **{name: str(STATE / folder) for name, folder in folders.items()},
@@ -273,6 +276,7 @@ def environment() -> dict[str, str]:
         "PIP_USER": "0",
         "PYTHONUTF8": "1",
         "VIRTUAL_ENV": str(VENV),
+        "WORD2VEC_COURSE_CACHE": str(Path(downloads).expanduser().absolute()),
     }
 
 

@@ -1,6 +1,7 @@
 import functools
 import hashlib
 import http.server
+import os
 import threading
 import zipfile
 
@@ -33,6 +34,16 @@ def test_text8_is_downloaded_once(text8_server):
     assert datasets.text8().words == ["two", "one"]
     text8_server.unlink()
     assert datasets.text8().counts.tolist() == [10, 5]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize(("folder", "file"), [(0o755, 0o644), (0o777, 0o644), (0o700, 0o600)])
+def test_whoever_may_read_the_cache_may_read_a_download(text8_server, folder, file):
+    cache = text8_server.with_name("cache")
+    cache.mkdir()
+    cache.chmod(folder)
+    datasets.text8()
+    assert (cache / "text8.zip").stat().st_mode & 0o777 == file
 
 
 def test_a_half_extracted_text8_is_not_trusted(text8_server):

@@ -44,6 +44,11 @@ def test_with_no_network_it_names_the_address_and_the_cures(tmp_path, monkeypatc
     assert not published.are_downloaded()
 
 
+def test_a_cache_named_from_the_home_folder_is_found(monkeypatch):
+    monkeypatch.setenv("WORD2VEC_COURSE_CACHE", "~/models")
+    assert cache_folder() == Path.home() / "models"
+
+
 def test_a_folder_without_the_model_is_explained(tmp_path):
     with pytest.raises(FileNotFoundError, match=r"no tokenizer\.json in .* Download https://"):
         published.minilm(tmp_path)
