@@ -54,6 +54,7 @@ def _one_hot_fault(vector: Array, index: int, V: int) -> str | None:
 VOCABULARY = Exercise(
     vocabulary,
     _token_lists,
+    indices=True,
     hints=[
         "Start with an empty dictionary, and go through the tokens in order.",
         "A token needs a number only if it has none yet: `if token not in index_of`.",

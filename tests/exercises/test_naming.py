@@ -241,12 +241,15 @@ def test_right_numbers_of_the_wrong_type_get_no_false_name():
 
 
 @pytest.mark.parametrize(
-    "name", ["nearest_neighbours", "sum_repeats", "analogy", "left_contexts", "generate"]
+    "name",
+    ["vocabulary", "nearest_neighbours", "sum_repeats", "analogy", "left_contexts", "generate"],
 )
 def test_floats_do_not_pass_for_indices(name):
     spec = catalogue.by_name()[name]
 
     def as_floats(found):
+        if isinstance(found, dict):
+            return {word: float(index) for word, index in found.items()}
         return type(found)(map(as_floats, found)) if type(found) in (list, tuple) else 1.0 * found
 
     def answer(*given):
