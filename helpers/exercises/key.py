@@ -56,7 +56,9 @@ class Key:
         spec, expected = self.spec, self.expected[i].result
         tolerance = self.tolerance(self.expected[i].digest)
         verified = spec.verify is not None
-        comparison = Comparison(*tolerance, not verified, verified or spec.indices, spec.pairs)
+        comparison = Comparison(
+            *tolerance, values=not verified, integers=verified or spec.indices, pairs=spec.pairs
+        )
         try:
             difference = comparison.difference(result, expected, self.result_names)
             if spec.verify is None:
