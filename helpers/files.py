@@ -18,7 +18,7 @@ RECORD = ".word2vec-course.json"
 STAMP = "this folder"  # the record's key for `stamp_of` its folder
 
 
-def shipped(folder: Literal["data", "notebooks"]) -> Path:
+def shipped(folder: Literal["data", "decks", "notebooks"]) -> Path:
     """Return a folder that ships with the course: inside the wheel, or at a checkout's top."""
     package = Path(__file__).resolve().parent
     return package / folder if (package / folder).is_dir() else package.parent / folder

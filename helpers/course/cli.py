@@ -46,6 +46,8 @@ def _parser() -> argparse.ArgumentParser:
         command.add_argument(
             "--lessons", type=_lessons, nargs="+", default=[], metavar="NN", help="only these"
         )
+    slides = commands.add_parser("slides", help="build slides again from a deck's Markdown")
+    slides.add_argument("paths", type=Path, nargs="+", metavar="PATH", help="a deck, or a folder")
     example = commands.add_parser("example", help="write a made-up class, to try marking on")
     example.add_argument("folder", type=Path, metavar="DIR")
     commands.add_parser("download", help="fetch the models of lessons 29 and 32, 450 MB in all")
@@ -104,6 +106,10 @@ def _run(arguments: argparse.Namespace) -> None:
             colab = Colab.of(arguments.colab, arguments.colab_folder) if arguments.colab else None
             said = export(chosen or lesson_paths(), arguments.folder, colab, arguments.homework)
             print("\n".join(said))
+        case "slides":
+            from helpers.course.lectures import build_slides
+
+            build_slides(arguments.paths)
         case "example":
             from helpers.course.example_class import write_example
 

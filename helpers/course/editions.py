@@ -12,7 +12,8 @@ from helpers import outputs
 from helpers.course.colab import Colab
 from helpers.course.copying import with_links_to
 from helpers.course.handing_out import editions_of
-from helpers.course.refresh import normalise, read_notebook
+from helpers.course.lectures import hand_over_decks
+from helpers.course.refresh import normalise
 from helpers.exercises.checker import Verdict
 from helpers.exercises.feedback import feedback
 from helpers.exercises.source import solution_source
@@ -20,7 +21,6 @@ from helpers.files import glossary_path, lesson_paths
 from helpers.homework.loading import load
 from helpers.lessons import catalogue
 from helpers.lessons.spec import Exercise
-from helpers.slides.outline import outline
 
 _SIGNATURE_AND_DOCSTRING = re.compile(r'\A.*?:\n(    """.*?"""\n)?', re.DOTALL)
 _NBGRADER_CONFIG = """\
@@ -48,11 +48,6 @@ def export(
         f"The solved edition is in {folder / 'solved'}.",
         f"The nbgrader course is in {folder / 'nbgrader'}.",
     ]
-    try:
-        files |= {folder / "slides" / f"{one.stem}.html": _slides(one) for one in lessons}
-        report.append(f"The slides are in {folder / 'slides'}.")
-    except ImportError:
-        report.append("There are no slides. For those, install the course with its `lab` extra.")
     data: dict[Path, bytes] = {}  # what the homeworks hand out
     if colab:
         notebooks = {lesson.name: _read(lesson, lessons) for lesson in lessons}
@@ -72,13 +67,7 @@ def export(
         if new != path.read_bytes():
             report.append(f"Kept {path}, which differs. Delete it to get a new one.")
     outputs.write(contents)
-    return report
-
-
-def _slides(lesson: Path) -> str:
-    from helpers.slides.page import page  # which needs the `lab` extra
-
-    return page(outline(read_notebook(lesson).cells))
+    return report + hand_over_decks(lessons, folder / "slides")
 
 
 def _for_colab(notebooks: dict[str, Any], colab: Colab) -> Iterator[tuple[str, str]]:

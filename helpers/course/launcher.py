@@ -22,8 +22,10 @@ STATE = VENV / "state"  # what Jupyter and others would otherwise keep in the ho
 REQUIREMENTS = ("pyproject.toml", "requirements.txt", "constraints.txt")
 PIP_INSTALL = ("-m", "pip", "install", "--disable-pip-version-check")
 
-COMMANDS = ("check", "copy", "download", "example", "export", "homework", "pytorch", "site", "test")
-HAVE_THEIR_OWN_HELP = ("check", "copy", "example", "export", "homework", "test")
+COURSES_OWN = ("copy", "download", "example", "export", "homework", "slides")  # handed straight on
+COMMANDS = (*COURSES_OWN, "check", "pytorch", "site", "test")
+HAVE_THEIR_OWN_HELP = ("check", "copy", "example", "export", "homework", "slides", "test")
+HELP = ("check", "copy", "example", "export", "homework", "test")
 HELP = """\
 Set up the course inside this folder, and then:
 
@@ -36,6 +38,7 @@ Set up the course inside this folder, and then:
   python start.py homework PY DIR  write a homework's notebooks, from its .py file
   python start.py pytorch          install PyTorch, which only lesson 31 needs
   python start.py site             build a website of the lessons and docs
+  python start.py slides PATH      build slides again, after you edit a deck's Markdown
   python start.py test [OPTIONS]   test the library and every lesson. Options go to pytest
 
 While JupyterLab is open, the last cell of lesson 00 shows your progress.
@@ -98,7 +101,7 @@ def main(arguments: list[str]) -> int:
             return build_site()
         if command == "check":
             return check(arguments[1:])
-        if command in ("copy", "download", "example", "export", "homework"):
+        if command in COURSES_OWN:
             return hand_over(["-P", "-m", "helpers.course", *arguments], Path.cwd())
         if failed := python("-m", "helpers.course", "copy", "work"):
             return failed

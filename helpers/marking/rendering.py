@@ -17,7 +17,7 @@ from markdown_it import MarkdownIt
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
-from helpers.marking.formulas import Formulas
+from helpers.formulas import Formulas
 from helpers.marking.saved_notebooks import Bundle, SavedCell
 from helpers.marking.terminal import printable
 

@@ -1,1 +1,1 @@
-"""A lesson as a deck for reveal.js. The notebook is its only source."""
+"""Lectures for reveal.js. Each is a Markdown file, which refers to a saved lesson's cells."""

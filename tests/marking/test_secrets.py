@@ -33,7 +33,10 @@ def test_git_stages_only_what_may_be_public(is_a_repository_first):
     git("init", "-q")
     git("add", ".")
     staged = {name for name in git("ls-files") if not name.endswith("course-marks.json")}
-    public = {"out/student/week3.ipynb", "out/slides/01_activations.html"}
+    public = {
+        "out/student/week3.ipynb",
+        *(f"out/slides/01_activations.{x}" for x in ("md", "html")),
+    }
     assert staged - public == {".gitignore", "week3.py", "book.csv"}  # the teacher's own files
     assert not any(b"ann" in Path(name).read_bytes() for name in git("ls-files", "*marks.json"))
     assert Path(".gitignore").read_text().startswith("/class")

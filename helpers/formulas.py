@@ -31,7 +31,7 @@ _PIXELS_IN_AN_EX = 8
 
 
 class Formulas:
-    """Draws the formulas of one cell, in order. `macros` are formulas that define some."""
+    """Draws the formulas of one cell or deck, in order. `macros` are formulas that define some."""
 
     def __init__(self, macros: Sequence[str] = ()) -> None:
         self._macros = list(macros)
@@ -40,7 +40,7 @@ class Formulas:
     def picture(self, tex: str, is_block: bool) -> str:
         """Return an <img> that holds a formula, or its source if it cannot be drawn."""
         try:
-            svg = self._svg(tex, is_block)
+            svg = self.svg(tex, is_block)
         except ImportError:
             return _source(tex, "To draw formulas, install the course with its lab extra.")
         if svg is None:
@@ -55,7 +55,8 @@ class Formulas:
         )
         return f'<span class="display">{image}</span>' if is_block else image
 
-    def _svg(self, tex: str, is_block: bool) -> str | None:
+    def svg(self, tex: str, is_block: bool) -> str | None:
+        """Return a formula as an <svg> element, or None if MathJax fails or takes too long."""
         from py_mini_racer import JSEvalException, JSTimeoutException
 
         engine = _engine()
