@@ -42,6 +42,7 @@ _CONTENTS = {
         "docs/tutorial",
         "docs/running",
         "docs/teaching",
+        "docs/slides",
         "docs/homework",
         "docs/gradescope",
         "docs/marking",

@@ -1,97 +1,67 @@
-"""The decks that `export` writes."""
+"""The course's own lectures."""
+
+import re
 
 import pytest
+from deck_checks import faults_as_a_lecture, faults_on_screen
 from lab import browser_page
-from lesson_tools import code_cells, every_lesson, exercise_cells
+from lesson_tools import every_lesson
 
 from helpers.course.cli import main
-from helpers.course.refresh import read_notebook
-from helpers.files import lesson_path, lesson_paths
-from helpers.slides import paragraphs
-from helpers.slides.outline import outline
-
-# For each slide as it is shown: whether all of it is inside, and its smallest letters in pixels.
-MEASURE = """() => Reveal.getSlides().map((slide, i) => {
-    Reveal.slide(i);
-    const box = slide.getBoundingClientRect(), scale = Reveal.getScale();
-    const parts = [...slide.querySelectorAll("h2, .content, .content *:not(svg *)")];
-    const isInside = part => {
-        const {left, right, top, bottom, width} = part.getBoundingClientRect();
-        return !width || (left >= box.left && right <= box.right && top >= box.top
-            && bottom <= box.bottom && (!part.matches("h2, pre")
-                || part.scrollWidth <= part.clientWidth + 1));
-    };
-    const zoom = parseFloat(slide.querySelector(".content").style.zoom);
-    const sizes = [...slide.querySelectorAll(".content :is(p, li, pre, td, mjx-container)")]
-        .map(part => zoom * parseFloat(getComputedStyle(part).fontSize));
-    const maths = slide.querySelector("[data-mjx-error]") ? "$" : "";
-    const text = [...slide.querySelectorAll(".content :is(p, li, td)")].map(p => p.innerText);
-    return [i, parts.every(isInside), Math.min(40, ...sizes), maths + text.join("")];
-})"""
-
-
-def deck(number):
-    return outline(read_notebook(lesson_path(number)).cells)
-
-
-def shown(slide):
-    return "\n".join(part.text for part in slide.parts)
-
-
-def test_sentences_end_only_outside_maths_code_and_citations():
-    text = "Take $a. B$ and `x. Y`. Mikolov et al. (2013) did. Why? 0.75 works."
-    assert paragraphs.sentences(text) == [
-        "Take $a. B$ and `x. Y`.",
-        "Mikolov et al. (2013) did.",
-        "Why?",
-        "0.75 works.",
-    ]
-
-
-@pytest.mark.parametrize(
-    ("number", "question", "answer"),
-    [(4, "Will other steps give the same slope?", "-103.938"), (13, "computer say?", "[10. inf]")],
-)
-def test_a_prediction_comes_on_the_slide_before_its_answer(number, question, answer):
-    slides = deck(number)
-    asked = next(i for i, slide in enumerate(slides) if question in shown(slide))
-    assert next(i for i, slide in enumerate(slides) if answer in shown(slide)) == asked + 1
+from helpers.course.lectures import deck_of, hand_over_decks
+from helpers.files import lesson_path, lesson_paths, shipped
+from helpers.slides.deck import read_deck
 
 
 @every_lesson
-def test_nothing_is_lost_and_each_slide_has_one_thing(path):
-    notebook = read_notebook(path)
-    slides = outline(notebook.cells)
-    everything = "\n".join("\n".join([shown(slide), *slide.notes]) for slide in slides)
-    for cell in (cell for cell in notebook.cells if cell.cell_type == "markdown"):
-        for kind, text in paragraphs.blocks(cell.source):
-            if kind in ("paragraph", "formula") and not text.startswith(("Previous", "Next")):
-                assert text in everything
-    outputs = [output for cell in code_cells(notebook) for output in cell.outputs]
-    pictures = sum("image/png" in output.get("data", {}) for output in outputs)
-    assert sum(slide.kind == "picture" for slide in slides) == pictures
-    assert sum(slide.kind == "exercise" for slide in slides) == len(exercise_cells(notebook))
-    for slide in slides:
-        assert slide.parts
-        assert shown(slide).count("$$") <= 2
-        assert slide.kind != "picture" or len(slide.parts) == 1
+def test_its_references_exist_and_it_is_a_whole_lecture(path):
+    assert faults_as_a_lecture(deck_of(path)) == []
+
+
+def test_every_deck_has_a_lesson():
+    assert sorted(shipped("decks").iterdir()) == [deck_of(path) for path in lesson_paths()]
 
 
 @pytest.mark.thorough
 def test_in_a_browser_with_no_network_every_slide_fits_and_can_be_read(tmp_path):
-    assert main(["export", str(tmp_path)]) == 0
+    assert len(hand_over_decks(lesson_paths(), tmp_path)) == 1  # and so it reports no fault
+    full = tmp_path / "full.md"
+    full.write_text(
+        "@lesson 03\n## Full\n" + "Word.\n\n" * 20 + "## Small\n@picture searched_grid("
+    )
+    full.write_text(full.read_text() + "\n" + "Word.\n\n" * 8)
+    assert main(["slides", str(full)]) == 0
     faults = []
     with browser_page() as page:
         page.route("http*://**", lambda route: (faults.append(route.request.url), route.abort()))
         page.on("pageerror", lambda error: faults.append(str(error)))
         for path in lesson_paths():
-            page.goto((tmp_path / "slides" / f"{path.stem}.html").as_uri())
-            page.wait_for_selector(".reveal.ready")
-            for place, is_inside, size, text in page.evaluate(MEASURE):
-                if not is_inside or size < 17 or "$" in text:
-                    faults.append((path.stem, place, is_inside, round(size), text[:40]))
+            found = faults_on_screen(page, tmp_path / f"{path.stem}.html")
+            faults += [f"{path.stem}, {fault}" for fault in found]
+        overflowing, small = faults_on_screen(page, full.with_suffix(".html"))
+    assert not faults, "\n".join(faults)
+    assert "overflows" in overflowing and "enlarged only" in small
+
+
+@pytest.mark.thorough
+def test_an_answer_waits_for_a_key_and_the_deck_prints_a_slide_to_a_page(tmp_path):
+    lesson = lesson_path(13)
+    hand_over_decks([lesson], tmp_path)
+    slides = read_deck(deck_of(lesson))
+    asked = next(i for i, slide in enumerate(slides) if slide.is_question)
+    address = (tmp_path / f"{lesson.stem}.html").as_uri()
+    with browser_page() as page:
+        page.goto(f"{address}#/{asked}")
+        page.wait_for_selector(".reveal.ready")
+        question, answer = (page.locator(".present .text").nth(i) for i in (0, 1))
+        assert question.is_visible() and not answer.is_visible()
+        page.keyboard.press("ArrowRight")
+        answer.wait_for()
+        assert question.is_visible()
+
+        pdf = page.pdf(prefer_css_page_size=True)
+        assert len(re.findall(rb"/Type /Page\b", pdf)) == len(slides)
+
         with page.expect_popup() as speaker:
-            page.keyboard.press("Home")
             page.keyboard.press("s")
-        speaker.value.wait_for_selector(".speaker-controls-notes :text('By the end')")
-    assert not faults, str(faults)
+        speaker.value.wait_for_selector(".speaker-controls-notes :text('from minute')")
