@@ -8,7 +8,7 @@ from helpers.exercises.checker import Verdict
 from helpers.exercises.credit import breakdown
 from helpers.exercises.key import Key
 from helpers.exercises.mistakes.trials import Finding
-from helpers.exercises.namespace import unpassed_used_by
+from helpers.exercises.namespace import answers_used_by, unpassed_used_by
 from helpers.exercises.showing import cut, on_one_line, shown, shown_apart, table
 from helpers.exercises.source import definition_of, unused_parameters
 from helpers.lessons.spec import Exercise, Function
@@ -72,11 +72,24 @@ def explanation(spec: Exercise, answer: Function, verdict: Verdict) -> tuple[str
         definition = definition_of(answer)
         if definition and (unused := unused_parameters(definition)):
             parts.append(f"Your function never uses `{'` or `'.join(unused)}`.")
+    if verdict.outcome and isinstance(verdict.outcome.error, AttributeError):
+        parts += _stand_ins(answer)
     parts += evidence(spec, verdict)
     if verdict.walk_through:
         subject = "program on our first input" if spec.is_a_program else "function on this input"
         parts.append(Verbatim(verdict.walk_through, folded=f"Your {subject}, line by line"))
     return tuple(parts)
+
+
+def _stand_ins(answer: Function) -> list[str]:
+    """Say whose functions ran, since a method may be missing only from what ours return."""
+    ours = [name for name, used in answers_used_by(answer).items() if used.reference]
+    if not ours:
+        return []
+    return [
+        f"This check used the course's `{'` and `'.join(ours)}`, and not yours. If yours returns "
+        "another kind of value, such as a list where ours has an array, convert the result first."
+    ]
 
 
 def named(verdict: Verdict) -> str:

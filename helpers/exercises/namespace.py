@@ -8,18 +8,24 @@ from typing import Any
 import numpy as np
 
 from helpers.cells.names import globals_read
-from helpers.kernel.answers import answer_of, has_failed
+from helpers.kernel.answers import Answer, answer_of
 from helpers.lessons.spec import Exercise, Function
 
 _MOST_BYTES_COPIED = 1 << 20  # a lesson may pass a table of vectors thousands of times
 
 
+def answers_used_by(function: Function) -> dict[str, Answer]:
+    """Return the other answers that a function calls, by name."""
+    if not isinstance(function, FunctionType):
+        return {}
+    used = sorted(globals_read(function.__code__) - {function.__name__})
+    found = {name: answer_of(function.__globals__.get(name)) for name in used}
+    return {name: answer for name, answer in found.items() if answer}
+
+
 def unpassed_used_by(function: Function) -> list[str]:
     """Return the other failed answers that a function calls."""
-    if not isinstance(function, FunctionType):
-        return []
-    used = globals_read(function.__code__) - {function.__name__}
-    return [name for name in sorted(used) if has_failed(function.__globals__.get(name))]
+    return [name for name, answer in answers_used_by(function).items() if answer.state == "failed"]
 
 
 def isolated(function: Function, spec: Exercise) -> Function:

@@ -286,15 +286,15 @@ def explore_heads(tokeniser: Tokeniser, look: Callable[[Indices], tuple[Array, A
     def draw(text: str, block: int, head: int) -> Figure:
         chart, A = read(text)
         figure = chart()
-        figure.axes[0].images[0].set_data(A[block, head, -_MOST_SHOWN:, -_MOST_SHOWN:])
+        figure.axes[0].images[0].set_data(A[block - 1, head - 1, -_MOST_SHOWN:, -_MOST_SHOWN:])
         return figure
 
     first = "We will not rest until the people of the United"
     blocks, count = read(first)[1].shape[:2]
     controls = {
         "text": text_box("text", first),
-        "block": slider("block", 0, 0, blocks - 1, 1),
-        "head": slider("head", 0, 0, count - 1, 1),
+        "block": slider("block", 2, 1, blocks, 1),
+        "head": slider("head", 1, 1, count, 1),
     }
     alt = "One head's weights for a typed text, beside bars for the likeliest next tokens."
     return Explorer(draw, controls, alt)

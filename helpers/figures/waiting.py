@@ -122,10 +122,11 @@ def showing_text(
     """Return `choose`, which now also shows the text as it grows by `count` tokens."""
     status = _Status()
     tokens = list(beginning)
+    whole = len(tokens) + count  # counted now, since the caller may add to `beginning`
 
     def shown(scores: Any) -> int:
         tokens.append(choose(scores))
-        if len(tokens) == len(beginning) + count:
+        if len(tokens) == whole:
             status.clear()
         elif status.is_due():
             # Jupyter looks for no maths in a <pre>, so a dollar sign stays as it is.

@@ -168,6 +168,12 @@ DISCOUNTED_BIGRAM = Exercise(
             ["freed = discount"],
         ),
         Mistake(
+            "every row frees 1",
+            "That held for the worked row alone. A row frees one discount for each of its counts "
+            "that is above 0.",
+            ["freed = 1"],
+        ),
+        Mistake(
             "a row frees a discount for every word",
             "Only the pairs that were seen give one up. Count the entries that are above 0.",
             ["freed = discount * len(counts)"],

@@ -285,7 +285,13 @@ TRAIN_WITH_MUON = Exercise(
             "the model's own arrays do not change",
             "`W = ...` only gives a name to a new array, and `weights[i] = ...` only changes the "
             "list. The model still holds the old one. Write `W[:] = ...`, and `W *= ...`.",
-            ["W[:] -> _", "W[:] -> W && W *= -> W = W *", "W *= -> W = W *"],
+            [
+                "W[:] -> _",
+                "W[:] -> W && W *= -> W = W *",
+                "W *= -> W = W *",
+                "W[:] -> weights[i]",
+                "W[:] -> weights[i] && W *= -> W = W *",
+            ],
         ),
         Mistake(
             "the running averages are forgotten",

@@ -1,5 +1,6 @@
 """Byte-pair encoding (lesson 25). A word is a list of symbols, and a merge is a pair of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -10,13 +11,13 @@ from helpers.maths import Array
 Pair = tuple[str, str]
 
 
-def pair_counts(words: Sequence[list[str]], counts: Sequence[int]) -> dict[Pair, int]:
+def pair_counts(words: Sequence[list[str]], counts: Sequence[int]) -> Counter[Pair]:
     """Return {(left, right): how often the two are neighbours}. Word i occurs counts[i] times."""
     found: dict[Pair, int] = {}
     for symbols, count in zip(words, counts, strict=True):
         for pair in pairwise(symbols):
             found[pair] = found.get(pair, 0) + count
-    return found
+    return Counter(found)  # a plain dict passes too
 
 
 def merge_pair(symbols: list[str], pair: Pair) -> list[str]:

@@ -10,6 +10,8 @@ from traitlets.config import Config
 
 from helpers.exercises import in_notebook, running
 from helpers.exercises.checker import check
+from helpers.exercises.feedback import feedback
+from helpers.kernel.answers import Answer, remember
 from helpers.lessons import catalogue
 from helpers.lessons.spec import Exercise, Mistake
 from helpers.maths import activations
@@ -181,3 +183,18 @@ def test_a_student_s_text_stays_text():
     for markup in ("<b>", "<script>", "<img>", "<i>", "$x$", "$y$"):
         assert markup in note.text() or markup == "<i>"
         assert markup not in note.html()
+
+
+def test_a_missing_method_is_traced_to_the_reference_that_stood_in():
+    notebook = {"__name__": "__main__", "np": np}
+    exec(
+        "def merge_pair(symbols, pair): ...\n"
+        "def encode_word(word, merges):\n"
+        "    return merge_pair(list(word), merges[0]).tolist()",
+        notebook,
+    )
+    specs = catalogue.by_name()
+    remember(notebook["merge_pair"], Answer(specs["merge_pair"].reference, "passed"))
+    spec, answer = specs["encode_word"], notebook["encode_word"]
+    said = feedback(spec, answer, check(spec, answer)).bundle()["text/plain"]
+    assert "used the course's `merge_pair`, and not yours" in " ".join(said.split())

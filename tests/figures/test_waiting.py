@@ -52,6 +52,14 @@ def test_text_appears_as_it_is_chosen_and_stays_text(shown):
     assert shown[2:] == [""]
 
 
+def test_text_vanishes_although_the_caller_adds_to_its_beginning(shown):
+    text = [ord("a")]
+    choose = waiting.showing_text(ord, lambda tokens: "".join(map(chr, tokens)), text, 2)
+    for letter in "bc":
+        text.append(choose(letter))
+    assert shown[-1] == ""
+
+
 def test_a_clock_ticks_while_other_work_goes_on_and_stops_at_an_error(shown):
     with pytest.raises(KeyError), waiting.clock("Reading", expected=50):
         while len(shown) < 2:

@@ -50,6 +50,15 @@ def test_exercises_are_the_catalogue_s_and_are_blank(path):
 
 
 @every_lesson
+def test_an_exercise_stands_under_its_own_heading(path):
+    notebook = read_notebook(path)
+    for name, cell in exercise_cells(notebook).items():
+        above = notebook.cells[: notebook.cells.index(cell)]
+        text = "\n".join(one.source for one in above if one.cell_type == "markdown")
+        assert f"`{name}`" in re.findall(r"(?m)^#+ .*", text)[-1]
+
+
+@every_lesson
 def test_nbval_compares_nine_cells_in_ten(path):
     cells = code_cells(read_notebook(path))
     assert sum(map(is_compared, cells)) >= 0.9 * len(cells)

@@ -28,7 +28,7 @@ MEASURE = """(least) => Reveal.getSlides().flatMap((slide, i) => {
         // A saved picture has 1.5 pixels for each that it takes in a notebook.
         const scale = 1.5 * Math.min(
             picture.width / picture.naturalWidth, picture.height / picture.naturalHeight);
-        if (!(scale >= least)) faults.push(`picture enlarged only ${scale.toFixed(2)} times`);
+        if (!(scale >= least)) faults.push(`picture enlarged only ${scale.toFixed(3)} times`);
     }
     return faults.slice(0, 1).map(fault => `slide ${i + 1}: ${fault}`);
 })"""

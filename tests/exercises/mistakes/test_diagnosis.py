@@ -189,7 +189,7 @@ def test_a_mistake_in_the_student_s_own_helper_is_found():
         ("causal_mask", "return np.triu(np.ones((1, T, T))) == 0", "an extra axis"),
         ("matrix_product", "return np.tanh(P + Q.T + Q)", "are square"),
         ("cooccurrences", JOINED, "does not join"),
-        ("pair_counts", "return Counter(map(tuple, words))", "an import is missing"),
+        ("pair_counts", "return defaultdict(int)", "an import is missing"),
     ],
 )
 def test_a_habit_from_elsewhere_gets_its_own_name(name, body, words):
