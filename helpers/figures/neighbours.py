@@ -177,7 +177,7 @@ def word_map(vectors: WordVectors, topics: Mapping[str, Sequence[str]]) -> Figur
     if not words:
         raise ValueError("None of these words is in the vocabulary. Choose commoner ones.")
     points, share = project(unit_rows(np.array([vectors[word] for word in words])))
-    figure = new_figure(8, 5)
+    figure = new_figure(8, 4.4)
     ax = figure.subplots()
     scatter_words(ax, words, points, topics)
     ax.set(xlabel="direction of greatest spread", ylabel="direction of next greatest spread")
