@@ -19,6 +19,7 @@ _LINE_END = b"\xff"  # never part of UTF-8
 _SLOT_BITS = 19
 _SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio spreads keys evenly
 _KEY_BYTES = 16
+_MANY_PIECES = 100_000  # fewer pin little memory, and a collection in a notebook can take a second
 _FIRST_BYTES = np.array([256**n - 1 for n in range(9)], np.uint64)  # masks for 0 to 8 bytes
 
 
@@ -38,9 +39,11 @@ class Numbering:
     def finish(self) -> list[str]:
         """Return the words in the order of their numbers, and free the tables, which are large."""
         words = "\n".join(self.number_of)  # made afresh, they will not pin the tables' pages
+        is_large = len(self._pieces) > _MANY_PIECES
         self.number_of.clear()
         del self._pieces, self._cache
-        gc.collect()  # Python keeps some freed tuples for reuse, and they would pin pages too
+        if is_large:
+            gc.collect()  # Python keeps some freed tuples for reuse, and they would pin pages too
         return words.split("\n") if words else []
 
     def of_text(self, text: str) -> Indices:

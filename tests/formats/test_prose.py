@@ -1,5 +1,6 @@
 """Texts as people have them: wrapped, in web pages, and in folders with other things."""
 
+import gc
 import gzip
 import io
 import json
@@ -48,6 +49,11 @@ def sentences():
 def test_a_wrapped_book_gives_its_paragraphs(read, width, between, indent):
     wrapper = textwrap.TextWrapper(width, initial_indent=indent, break_on_hyphens=False)
     assert read(between.join(map(wrapper.fill, PARAGRAPHS * 2))) == BOOK * 2
+
+
+def test_a_short_text_does_not_wait_for_the_garbage_collector(read, monkeypatch):
+    monkeypatch.setattr(gc, "collect", lambda: pytest.fail("it collected"))
+    assert read(PARAGRAPHS[1]) == [BOOK[1]]
 
 
 def test_a_wrapped_book_may_be_double_spaced(read):

@@ -81,6 +81,7 @@ def test_a_student_is_told_their_mistakes_and_never_shown_a_solution(edition, tm
     assert "passed" in text_of(exercise_cells(notebook)["nudge"])
 
 
+@pytest.mark.thorough
 def test_an_edition_is_replaced_only_if_it_is_unchanged(edition, tmp_path, capsys):
     file, copy = tmp_path / "week3.py", tmp_path / "student" / "week3.ipynb"
     file.write_text(SOURCE)

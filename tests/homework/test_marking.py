@@ -14,6 +14,8 @@ from helpers.course.cli import main
 from helpers.homework.loading import load
 from helpers.marking import command
 
+pytestmark = pytest.mark.thorough  # each marks a class, in a sandbox
+
 BOOK = "Student,ID,Week 3 (77)\n    Points Possible,,13\n" + "".join(
     f'"{name}",{number},\n' for number, name in enumerate(["Ann", "Bo", "Cy", "Di", "Ed"], 101)
 )

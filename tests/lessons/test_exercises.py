@@ -34,6 +34,7 @@ def test_exercise_is_complete(spec):
     assert all(mistake.versions for mistake in spec.mistakes)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("spec", EXERCISES)
 def test_the_reference_gives_right_results_and_is_no_answer(spec):
     assert {check(spec, spec.reference, seed).state for seed in SEEDS} == {"calls the reference"}

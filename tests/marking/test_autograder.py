@@ -15,6 +15,8 @@ from helpers.homework.loading import load
 from helpers.marking import autograder
 from helpers.marking.processes import Workers
 
+pytestmark = pytest.mark.thorough  # each marks a class, in a sandbox
+
 
 @pytest.fixture(scope="module")
 def content():
@@ -55,7 +57,6 @@ def test_the_zip_has_what_the_specification_asks_for(content):
         assert b"jupyterlab" not in archive.read("requirements.txt")
 
 
-@pytest.mark.thorough
 @pytest.mark.usefixtures("as_check_does")
 def test_six_students_get_what_check_gives_them(top, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

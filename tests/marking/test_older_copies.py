@@ -3,11 +3,14 @@
 import json
 from pathlib import Path
 
+import pytest
 from sheets import rows
 from submissions import hand_in
 
 from helpers.course.cli import main
 from helpers.course.progress import progress
+
+pytestmark = pytest.mark.thorough  # each marks a class, in a sandbox
 
 OLD_ANSWERS = dict.fromkeys(["cbow_forward", "cbow_gradients", "update_rows"])
 

@@ -13,6 +13,8 @@ from helpers import outputs
 from helpers.course.cli import main
 from helpers.marking import command, marker
 
+pytestmark = pytest.mark.thorough  # each marks a class, in a sandbox
+
 SHEET = Path("marking/lessons_01.csv")
 ANN, BO, CY = "ann (101)", "bo (102)", "cy (103)"
 BOOK = "Student,ID,Lab (7)\nPoints Possible,,30\nAnn Lee,101,\nBo Ray,102,\nCy Wu,103,\n"

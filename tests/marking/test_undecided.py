@@ -3,7 +3,10 @@
 import json
 from pathlib import Path
 
+import pytest
 from submissions import answer, hand_in
+
+pytestmark = pytest.mark.thorough  # each marks a class, in a sandbox
 
 BLANK = "raise NotImplementedError"
 # For each: relu's body, cells after the imports, cells at the end, and the mark.

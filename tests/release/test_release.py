@@ -77,6 +77,7 @@ def test_results_keep_their_fields():
 
 
 @pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
+@pytest.mark.thorough
 def test_its_answers_still_earn_their_marks(tmp_path, release):
     solutions = json.loads((release / "answers.json").read_bytes())
     for lesson, answers in solutions.items():

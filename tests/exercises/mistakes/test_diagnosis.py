@@ -198,7 +198,7 @@ def test_a_habit_from_elsewhere_gets_its_own_name(name, body, words):
 
 
 def test_no_second_mistake_is_invented_behind_a_missing_import():
-    body = """found = Counter()
+    body = """found = defaultdict(int)
 for word, count in zip(words, counts):
     for pair in zip(word, word[1:]):
         found[pair] += count
