@@ -33,6 +33,7 @@ from helpers.files import shipped
 from helpers.kernel.threads import use_one_thread
 from helpers.lessons import catalogue
 from helpers.lessons.spec import Case, Exercise, Function, Lesson
+from helpers.tensors import as_arrays
 
 _CALLS_KEPT = 12
 _MOST_STEPS = 200_000
@@ -65,7 +66,7 @@ def calls_in(lesson: Lesson) -> dict[str, list[Case]]:
     def exercise(name: str) -> Callable[[Function], Function]:
         def recorded(*arguments: Any, **keywords: Any) -> Any:
             if len(calls[name]) < _CALLS_KEPT and not keywords:
-                calls[name].append(copy.deepcopy(arguments))
+                calls[name].append(copy.deepcopy(as_arrays(arguments)))
             return catalogue.by_name()[name].reference(*arguments, **keywords)
 
         return lambda _: recorded
@@ -156,7 +157,8 @@ def main() -> None:
             if lesson.number in chosen or not chosen:
                 calls = calls_in(lesson)
                 for spec in lesson.exercises:
-                    if spec.examine:  # a whole program has no one right result to differ from
+                    # A whole program has no one right result, and a class cannot be edited.
+                    if spec.examine or isinstance(spec.reference, type):
                         continue
                     for gap in gaps(spec, calls[spec.name]):
                         print(gap, flush=True)

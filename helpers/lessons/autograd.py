@@ -103,6 +103,7 @@ def _with_gradients(rng: np.random.Generator) -> Iterator[Case]:
     for (lines,) in _graphs(rng):
         yield lines, {}
     yield ["w = 2", "x = 5", "J = w * x"], {"w": 100.0}
+    yield ["w = 0.00003", "x = 2000", "J = w * x"], {}
 
 
 def _gradients(run: Function, lines: Sequence[str], already: dict[str, float]) -> dict[str, Any]:
@@ -121,6 +122,7 @@ def _broadcasts(rng: np.random.Generator) -> Iterator[Case]:
     yield np.array(2.0), ()
     yield rng.normal(size=(3, 3)), (3,)
     yield rng.normal(size=(1, 3)), (3,)
+    yield rng.normal(size=(3, 1)), (3, 1)
     for shape in [(4,), (3, 1), (2, 1, 4), (1, 3, 1)]:
         yield rng.normal(size=(2, 3, 4)), shape
 

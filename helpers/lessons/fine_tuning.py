@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers.lessons.autograd import result_and_gradients
 from helpers.lessons.spec import Case, Exercise, Function, Lesson, Mistake
-from helpers.lessons.widening import larger
+from helpers.lessons.widening import larger, scattered
 from helpers.maths import Array, Mask
 from helpers.maths.autograd import Node
 from helpers.maths.fine_tuning import answer_loss, low_rank_layer, merged, preference_loss
@@ -46,6 +46,12 @@ def _models(rng: np.random.Generator) -> Iterator[Case]:
     changes = [{name: pair((2, 2), (2, 3)) for name in ["qkv", "down"]} for _ in range(2)]
     for strength in [0.0, -1.5]:
         yield [first, *blocks], changes, strength
+
+
+def _a_large_model() -> Case:
+    first: Part = {"tables": (np.ones((1, 2)), np.ones((1, 2)))}
+    block: Part = {"down": (scattered(30, 25) / 700, scattered(25) / 700)}
+    return [first, block], [{"down": (scattered(30, 2), scattered(2, 25) / 700)}], 1.0
 
 
 def _answers(rng: np.random.Generator) -> Iterator[Case]:
@@ -115,6 +121,7 @@ LOW_RANK_LAYER = Exercise(
 MERGED = Exercise(
     merged,
     _models,
+    extremes=[_a_large_model()],
     hints=[
         "`model[0]` stays as it is. `zip(model[1:], changes)` pairs each block with its change.",
         "`dict(w)` is a new dict that holds the same pairs. Replace the pairs that "

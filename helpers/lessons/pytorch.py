@@ -230,6 +230,7 @@ TRAINING_STEP = Exercise(
 LINEAR_FROM = Exercise(
     linear_from,
     _after_loading(_layers),
+    extremes=[(np.float32(scattered(60, 70) * 2000), np.float32(scattered(70) * 2000))],
     use=_looked_over,
     hints=[
         "`nn.Linear(inputs, outputs)` makes the layer, and its `weight` is (outputs, inputs). So "
@@ -270,7 +271,10 @@ LINEAR_FROM = Exercise(
 TORCH_ATTENTION = Exercise(
     torch_attention,
     _after_loading(_texts),
-    extremes=[(scattered(6, 4) * 300, scattered(6, 4, seed=1) * 300, scattered(6, 2, seed=2))],
+    extremes=[
+        (scattered(6, 4) * 300, scattered(6, 4, seed=1) * 300, scattered(6, 2, seed=2)),
+        (scattered(52, 2), scattered(52, 2, seed=1), scattered(52, 1, seed=2)),
+    ],
     use=_with_gradients,
     returns=["Y", "Q.grad", "K.grad", "V.grad"],
     atol=1e-9,

@@ -1,6 +1,8 @@
 """A deck as one HTML file, which holds reveal.js, the formulas and the pictures."""
 
+import base64
 import html
+import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +10,8 @@ from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from string import Template
+
+from PIL import Image, ImageOps
 
 from helpers.slides.deck import Slide, SlidePart, read_deck
 from helpers.slides.markup import Markup, coloured
@@ -35,6 +39,7 @@ def page(path: Path) -> str:
         styles=_library("dist/reveal.css"),
         reveal=_library("dist/reveal.js"),
         notes=_library("plugin/notes/notes.js"),
+        zoom=_library("plugin/zoom/zoom.js"),
         licence=_library("LICENSE"),
     )
 
@@ -72,7 +77,8 @@ def _part(part: SlidePart, markup: Markup) -> str:
     match shown.kind:
         case "picture":
             description = html.escape(shown.description)
-            inside = f'<img src="data:image/png;base64,{shown.content}" alt="{description}">'
+            png = _without_margins(shown.content)
+            inside = f'<img src="data:image/png;base64,{png}" alt="{description}">'
         case "code":
             inside = f"<pre>{coloured(shown.content)}</pre>"
         case "output":
@@ -84,6 +90,17 @@ def _part(part: SlidePart, markup: Markup) -> str:
             f'<div class="{shown.kind} fragment" data-fragment-index="{part.step}">{inside}</div>'
         )
     return f'<div class="{shown.kind}">{inside}</div>'
+
+
+def _without_margins(png: str) -> str:
+    """Cut the white from round a PNG in base 64, so that what is left can be shown larger."""
+    picture = Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB")
+    inked = picture.crop(ImageOps.invert(picture).getbbox())
+    if inked.width > 0.97 * picture.width and inked.height > 0.97 * picture.height:
+        return png  # there is little to gain, and compressing takes time
+    file = io.BytesIO()
+    ImageOps.expand(inked, 4, "white").save(file, "png")
+    return base64.b64encode(file.getvalue()).decode()
 
 
 @cache

@@ -1,11 +1,14 @@
 """Editing a deck, and building it again."""
 
 import base64
+import io
 import json
 import re
 
+import numpy as np
 import pytest
 from bs4 import BeautifulSoup
+from PIL import Image
 
 from helpers.course import lectures
 from helpers.course.cli import main
@@ -18,6 +21,11 @@ def slides_of(text, folder, encoding="utf-8"):
     (folder / "mine.md").write_bytes(text.encode(encoding))
     assert main(["slides", str(folder / "mine.md")]) == 0
     return BeautifulSoup((folder / "mine.html").read_text("utf-8"), "html.parser")("section")
+
+
+def ink(png):
+    pixels = np.array(Image.open(io.BytesIO(base64.b64decode(png))).convert("RGB"))
+    return pixels[pixels < 255].tobytes()
 
 
 def export(folder):
@@ -36,7 +44,8 @@ def test_references_show_what_the_lesson_saved(tmp_path):
     assert output == "[16 16 36]\n68"
     cells = json.loads(lesson_path(3).read_bytes())["cells"]
     cell = next(cell for cell in cells if "explore_line" in "".join(cell["source"]))
-    assert slide.img["src"].endswith(cell["outputs"][0]["data"]["image/png"])
+    saved, shown = cell["outputs"][0]["data"]["image/png"], slide.img["src"].partition(",")[2]
+    assert ink(shown) == ink(saved)
     assert slide.footer.text.endswith("lesson 03, Explore: the cost as a landscape")
 
 
