@@ -25,7 +25,6 @@ PIP_INSTALL = ("-m", "pip", "install", "--disable-pip-version-check")
 COURSES_OWN = ("copy", "download", "example", "export", "homework", "slides")  # handed straight on
 COMMANDS = (*COURSES_OWN, "check", "pytorch", "site", "test")
 HAVE_THEIR_OWN_HELP = ("check", "copy", "example", "export", "homework", "slides", "test")
-HELP = ("check", "copy", "example", "export", "homework", "test")
 HELP = """\
 Set up the course inside this folder, and then:
 

@@ -18,12 +18,13 @@ def hand_over_decks(lessons: Sequence[Path], folder: Path) -> list[str]:
     ours = [deck_of(lesson) for lesson in lessons if deck_of(lesson).exists()]
     contents = {folder / deck.name: deck.read_bytes() for deck in ours}
     decks = list(contents)
-    report = [f"The slides are in {folder}, each beside its Markdown."]
+    report = [f"The lectures are in {folder}."]
     for path in outputs.edited(decks):
         if contents.pop(path) != path.read_bytes():
             report.append(f"Kept your {path}. The slides are built from it.")
     outputs.write(contents)
-    _, problems = _build(decks)
+    built_before = [path for path in folder.glob("*.md") if path.with_suffix(".html").exists()]
+    _, problems = _build(sorted({*decks, *built_before}))  # the lecturer's own decks too
     return report + problems
 
 

@@ -140,6 +140,14 @@ def test_edited_markdown_is_kept_and_built(tmp_path, capsys):
     assert "Kept your" in capsys.readouterr().out
 
 
+def test_export_rebuilds_a_deck_of_ones_own(tmp_path):
+    folder = export(tmp_path)[0].parent
+    slides_of("## Before", folder)
+    (folder / "mine.md").write_text("## Afterwards")
+    export(tmp_path)
+    assert "<h2>Afterwards" in (folder / "mine.html").read_text("utf-8")
+
+
 def test_edited_html_is_kept(tmp_path, capsys):
     markdown, built = export(tmp_path)
     built.write_text("my own")
