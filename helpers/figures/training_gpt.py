@@ -86,7 +86,7 @@ def strengths(matrices: Mapping[str, Array]) -> Figure:
     ax.set(xlabel="direction, strongest first", ylabel="share of the strongest")
     ax.set(yscale="log", ylim=(0.003, 1.5))
     ax.set_yticks([0.01, 0.1, 1], ["0.01", "0.1", "1"])
-    ax.legend(loc="lower left")
+    ax.legend(loc="lower left", frameon=True)  # or its dots would look like data
     ax.grid()
     return figure
 
