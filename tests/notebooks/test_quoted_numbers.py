@@ -15,7 +15,7 @@ OTHERS = {
     "01": "0.02 0.98 1.5",  # worked by hand
     "04": "0.039975",  # worked by hand
     "05": "0.01554 0.0161 0.03",  # limits of the rate, which follow from the data by algebra
-    "06": "8.01",  # a setting
+    "06": "9.9",  # a setting
     "07": "0.001 0.03 0.05",  # a nudge, and a made-up example
     "11": "0.23 0.34 0.78",  # the inspector's losses, which test_claims_00_13.py checks
     "13": "1.5",  # a setting
