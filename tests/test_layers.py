@@ -24,10 +24,10 @@ MAY_IMPORT = {
     | {"notes", "files"},
     "lessons": {"maths"},
     "exercises": {"maths", "cells", "lessons", "kernel", "notes", "memory", "tensors"},
-    "slides": {"files", "formulas"},
+    "slides": {"files", "formulas", "colouring"},
     "homework": {"exercises", "lessons", "cells", "maths", "tensors"},
     "marking": {"formats", "homework", "exercises", "lessons", "kernel", "cores", "notes", "files"}
-    | {"cells", "outputs", "maths", "formulas"},
+    | {"cells", "outputs", "maths", "formulas", "colouring"},
     "course": {"slides", "marking", "homework", "exercises", "lessons", "language", "kernel"}
     | {"cells", "notes", "files", "outputs"},
 }

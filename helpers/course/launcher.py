@@ -22,8 +22,8 @@ STATE = VENV / "state"  # what Jupyter and others would otherwise keep in the ho
 REQUIREMENTS = ("pyproject.toml", "requirements.txt", "constraints.txt")
 PIP_INSTALL = ("-m", "pip", "install", "--disable-pip-version-check")
 
-COURSES_OWN = ("copy", "download", "example", "export", "homework", "slides")  # handed straight on
-COMMANDS = (*COURSES_OWN, "check", "pytorch", "site", "test")
+HANDED_ON = ("copy", "download", "example", "export", "homework", "slides")  # to course/cli.py
+COMMANDS = (*HANDED_ON, "check", "pytorch", "site", "test")
 HAVE_THEIR_OWN_HELP = ("check", "copy", "example", "export", "homework", "slides", "test")
 HELP = """\
 Set up the course inside this folder, and then:
@@ -100,7 +100,7 @@ def main(arguments: list[str]) -> int:
             return build_site()
         if command == "check":
             return check(arguments[1:])
-        if command in COURSES_OWN:
+        if command in HANDED_ON:
             return hand_over(["-P", "-m", "helpers.course", *arguments], Path.cwd())
         if failed := python("-m", "helpers.course", "copy", "work"):
             return failed

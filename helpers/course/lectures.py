@@ -54,7 +54,7 @@ def _build(decks: Sequence[Path]) -> tuple[list[Path], list[str]]:
     for deck in decks:
         target = deck.with_suffix(".html")
         try:
-            from helpers.slides.page import page
+            from helpers.slides.page import page  # this and its formulas need the `lab` extra
 
             content = page(deck).encode()
             if not target.is_file() or target.read_bytes() != content:

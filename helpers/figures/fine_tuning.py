@@ -111,6 +111,10 @@ def before_and_after(values: Mapping[str, Sequence[float]], measure: str) -> Fig
             text = f"{when} {value:.2f}"
             ax.annotate(text, (value, row), (shift, -3), textcoords="offset points", ha=side)
     ax.margins(x=0.3)
+    # The margin is only for the labels. A tick out there could show a share above 1.
+    left, right = ax.get_xlim()
+    last = min(right, 1.1 * max(max(pair) for pair in values.values()))
+    ax.set_xticks([tick for tick in ax.get_xticks() if left <= tick <= last])
     ax.set(xlabel=measure)
     name_rows(ax, list(values))
     return figure

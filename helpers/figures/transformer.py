@@ -264,6 +264,7 @@ def _heads_chart(tokens: Sequence[str], likeliest: Mapping[str, float]) -> Figur
     table.images[0].set_animated(True)  # the sliders change nothing else
     table.spines[:].set(visible=True, edgecolor=FAINT)
     bars = figure.add_axes((0.74, 0.35, 0.24, 0.58), yticks=[], title="the next token")
+    bars.set_xlabel("probability")
     ranked_bars(bars, likeliest, OUTPUT, rows=8)
     return figure
 

@@ -12,11 +12,9 @@ from functools import lru_cache
 from urllib.parse import unquote
 
 import nh3
-import pygments
 from markdown_it import MarkdownIt
-from pygments.formatters import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
+from helpers.colouring import coloured, coloured_if_python
 from helpers.formulas import Formulas
 from helpers.marking.saved_notebooks import Bundle, SavedCell
 from helpers.marking.terminal import printable
@@ -148,7 +146,7 @@ def _tex_in(match: re.Match[str]) -> str:
 def _cell(cell: SavedCell, macros: tuple[str, ...]) -> str:
     if cell.kind == "code":
         outputs = "".join(_output(output, macros) for output in cell.outputs)
-        return f'<pre>{_coloured(cell.source)}</pre><div class="output">{outputs}</div>'
+        return f'<pre>{coloured(cell.source)}</pre><div class="output">{outputs}</div>'
     if cell.kind == "raw":
         return _verbatim(cell.source)
     markup = _sanitised(_unsanitised(cell.source, macros), cell.attachments)
@@ -205,14 +203,6 @@ def _verbatim(text: str) -> str:
     return f"<pre>{html.escape(text.strip(chr(10)))}</pre>"
 
 
-@lru_cache(maxsize=2000)  # a cell is on the reading page and on its student's
-def _coloured(code: str) -> str:
-    return pygments.highlight(code, _PYTHON, _COLOURS)
-
-
-def _fenced(code: str, language: str, _: str) -> str:
-    return _coloured(code) if language in ("python", "py") else ""
-
-
-_PYTHON, _COLOURS = PythonLexer(), HtmlFormatter(nowrap=True, noclasses=True)
-_MARKDOWN = MarkdownIt("commonmark", {"highlight": _fenced}).enable(["table", "strikethrough"])
+_MARKDOWN = MarkdownIt("commonmark", {"highlight": coloured_if_python}).enable(
+    ["table", "strikethrough"]
+)

@@ -2,19 +2,16 @@
 
 import base64
 import mimetypes
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-import pygments
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
-from pygments.formatters import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
+from helpers.colouring import coloured_if_python
 from helpers.formulas import Formulas
 
 # How MathJax marks LaTeX that it cannot read, and a command that it does not know.
@@ -28,7 +25,7 @@ class Markup:
         self._folder = folder
         self._formulas = Formulas()
         # HTML in the file is shown as text. As in pandoc, "$5 or $6" is no formula.
-        self._markdown = MarkdownIt("commonmark", {"html": False, "highlight": _fenced})
+        self._markdown = MarkdownIt("commonmark", {"html": False, "highlight": coloured_if_python})
         self._markdown.enable("table")
         self._markdown.use(
             dollarmath_plugin,
@@ -70,13 +67,3 @@ class Markup:
         if svg is None or any(fault in svg for fault in _FAULTS):
             raise ValueError(f"MathJax cannot draw `{tex}`. Check its braces and its commands.")
         return svg
-
-
-def coloured(code: str) -> str:
-    """Return Python code as HTML, in colour, with its common indentation taken off."""
-    colours = HtmlFormatter(nowrap=True, noclasses=True)
-    return pygments.highlight(textwrap.dedent(code), PythonLexer(), colours)
-
-
-def _fenced(code: str, language: str, _: str) -> str:
-    return coloured(code) if language in ("python", "py") else ""

@@ -4,6 +4,7 @@ import base64
 import html
 import io
 import re
+import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,8 +14,9 @@ from string import Template
 
 from PIL import Image, ImageOps
 
+from helpers.colouring import coloured
 from helpers.slides.deck import Slide, SlidePart, read_deck
-from helpers.slides.markup import Markup, coloured
+from helpers.slides.markup import Markup
 
 # This package is used only for the copy of reveal.js that it holds.
 _PACKAGE, _FOLDER = "sphinx-revealjs", "sphinx_revealjs/_static/revealjs/"
@@ -80,7 +82,7 @@ def _part(part: SlidePart, markup: Markup) -> str:
             png = _without_margins(shown.content)
             inside = f'<img src="data:image/png;base64,{png}" alt="{description}">'
         case "code":
-            inside = f"<pre>{coloured(shown.content)}</pre>"
+            inside = f"<pre>{coloured(textwrap.dedent(shown.content))}</pre>"
         case "output":
             inside = f"<pre>{html.escape(shown.content)}</pre>"
         case _:
